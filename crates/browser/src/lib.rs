@@ -1,0 +1,4 @@
+//! Browser adapters. `JsValue` goes no further than this crate.
+
+pub mod database;
+pub mod device;

@@ -1,0 +1,5 @@
+//! The device's side of sync.
+
+mod error;
+
+pub use error::StorageError;

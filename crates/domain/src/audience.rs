@@ -1,0 +1,46 @@
+//! Whose devices hold a job.
+
+use crate::{Job, Life, UserId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Audience {
+    /// Every dispatcher and admin.
+    Office,
+    Engineer(UserId),
+}
+
+impl Job {
+    pub fn is_for(&self, audience: Audience) -> bool {
+        let exists = matches!(self.life, Life::Live | Life::Cancelled { .. });
+        match audience {
+            Audience::Office => exists || self.is_flagged(),
+            Audience::Engineer(user) => exists && self.has_engineer(user),
+        }
+    }
+
+    /// Everyone whom the job [is for](Self::is_for), each once.
+    pub fn audiences(&self) -> Vec<Audience> {
+        let engineers = self.visits.iter().filter_map(|visit| visit.engineer);
+        let mut audiences: Vec<_> = engineers.map(Audience::Engineer).collect();
+        audiences.push(Audience::Office);
+        audiences.retain(|audience| self.is_for(*audience));
+        audiences.sort_unstable();
+        audiences.dedup();
+        audiences
+    }
+
+    /// Whether the job asks nothing more of anyone, and so may leave devices after a while.
+    pub fn is_settled(&self) -> bool {
+        !self.is_open() && !self.is_flagged()
+    }
+}
+
+impl Audience {
+    pub fn of(user: UserId, role: crate::Role) -> Self {
+        if role.is_office() {
+            Self::Office
+        } else {
+            Self::Engineer(user)
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What a device and the server say to each other. Every body is JSON.
+//!
+//! Three things are versioned apart: an intent's arguments ([`Envelope::version`]), the rows
+//! that a reply carries ([`WIRE_VERSION`]) and each side's own database. The rest of a sync
+//! request and reply only ever gains optional fields, so that an outdated app can still deliver
+//! its outbox.
+
+mod account;
+mod envelope;
+mod error;
+pub mod limits;
+mod sync;
+
+pub use account::{Credentials, DemoAccount, Profile, Setup, Welcome};
+pub use envelope::{Counter, Envelope, Unopened};
+pub use error::ApiError;
+pub use sync::{
+    Changes, Cursor, Outcome, PanicReport, Receipt, Stall, StallCause, SyncReply, SyncRequest,
+    Withdrawal,
+};
+
+/// The version of [`Changes`] and of the jobs in it.
+pub const WIRE_VERSION: u16 = 1;
+
+/// Every request that changes anything carries this header, with any value. Another site cannot
+/// add it without a preflight, which the server never grants.
+pub const CSRF_HEADER: &str = "x-jobsheet";
+
+pub mod paths {
+    /// `GET` gives a [`Welcome`](crate::Welcome), to anyone.
+    pub const WELCOME: &str = "/api/welcome";
+    /// `POST` [`Credentials`](crate::Credentials) to sign in, or `GET`: both give a
+    /// [`Profile`](crate::Profile). `DELETE` signs out, and gives `null`.
+    pub const SESSION: &str = "/api/session";
+    /// `POST` a [`Setup`](crate::Setup) to create and sign in the first admin. Gives a
+    /// [`Profile`](crate::Profile).
+    pub const SETUP: &str = "/api/setup";
+    /// `POST` a [`SyncRequest`](crate::SyncRequest) for a [`SyncReply`](crate::SyncReply).
+    pub const SYNC: &str = "/api/sync";
+    /// `GET` a stream of unnamed server-sent events. Each says that the user has something to
+    /// pull. Its data is the id of the device that caused the change, or `*` for none or several.
+    pub const EVENTS: &str = "/api/events";
+}

@@ -1,0 +1,27 @@
+//! Limits on one exchange. Sizes are of JSON before compression.
+
+/// Intents in one request.
+pub const BATCH_INTENTS: usize = 2_000;
+/// A device stops filling a batch at this size, but always sends at least one intent.
+pub const BATCH_BYTES: usize = 2 << 20;
+/// One intent's arguments. The largest that the domain's limits allow is smaller.
+pub const INTENT_BYTES: usize = 512 << 10;
+/// Entries of [`awaiting`](crate::SyncRequest::awaiting), and of
+/// [`withdrawals`](crate::SyncRequest::withdrawals).
+pub const AWAITED_INTENTS: usize = 10_000;
+/// A sync request's body: room for a full batch and both of those lists.
+pub const SYNC_BODY_BYTES: usize = 4 << 20;
+/// Any other request's body.
+pub const FORM_BODY_BYTES: usize = 16 << 10;
+/// Panic reports in one request.
+pub const PANIC_REPORTS: usize = 10;
+
+/// Changed jobs in one reply, apart from those that its receipts name.
+pub const PAGE_JOBS: usize = 2_500;
+/// A page ends with the job that takes it past this size.
+pub const PAGE_BYTES: usize = 2 << 20;
+
+/// How long devices hold a finished job, and a copy of each applied intent.
+pub const RETAIN_MS: i64 = 30 * 24 * 60 * 60 * 1_000;
+
+pub const PASSWORD_MIN_CHARS: usize = 10;

@@ -1,0 +1,121 @@
+//! The sync exchange: one request that pushes intents and pulls changes.
+
+use crate::{Counter, Envelope};
+use jobsheet_domain::{DeviceId, FirmId, IntentId, Job, JobId, People, Rejection, UserId};
+use serde::{Deserialize, Serialize};
+
+/// A device's place in the change feed. Only the server looks inside.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Cursor(pub String);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SyncRequest {
+    /// The app's [`WIRE_VERSION`](crate::WIRE_VERSION).
+    pub wire: u16,
+    pub firm: FirmId,
+    pub user: UserId,
+    pub device: DeviceId,
+    /// `None` asks for everything, from the start.
+    pub cursor: Option<Cursor>,
+    /// Asks for no [`Changes`], as a device does while it resends to a restored server.
+    #[serde(default)]
+    pub push_only: bool,
+    /// In order of counter. The server goes on past a rejection and stops at a [`Stall`].
+    #[serde(default)]
+    pub intents: Vec<Envelope>,
+    /// Intents outside this batch that may have been sent before. The reply has a receipt for
+    /// each that the server has decided, so that no row shows an effect without its receipt.
+    #[serde(default)]
+    pub awaiting: Vec<IntentId>,
+    /// Handled before `intents`.
+    #[serde(default)]
+    pub withdrawals: Vec<Withdrawal>,
+    #[serde(default)]
+    pub panics: Vec<PanicReport>,
+}
+
+/// Asks the server never to apply an intent. The receipt says [`Rejection::Withdrawn`], unless
+/// the intent had already been decided: then it is the stored one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Withdrawal {
+    pub id: IntentId,
+    pub counter: Counter,
+    pub job: JobId,
+}
+
+/// Where the app panicked. The panic's message is left out, as it may quote a customer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PanicReport {
+    /// Source file and line.
+    pub location: String,
+    pub app_version: String,
+    pub queue_depth: usize,
+    pub at_ms: i64,
+}
+
+/// Read from one snapshot, after the request's intents were committed. `J` lets the server pass
+/// stored jobs through without decoding them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SyncReply<J = Job> {
+    /// The request's, which tells this reply from a stray one.
+    pub device: DeviceId,
+    pub server_ms: i64,
+    /// Where the next request starts. Without `changes` it marks the same place in the feed as
+    /// the request's, but it always vouches for the receipts here: a database restored to before
+    /// them does not recognise it.
+    pub cursor: Cursor,
+    /// For the decided intents among `intents`, `awaiting` and `withdrawals`.
+    pub receipts: Vec<Receipt>,
+    pub stall: Option<Stall>,
+    /// `None` if the request was `push_only`, or its `wire` is not the server's.
+    pub changes: Option<Changes<J>>,
+    /// The server's [`WIRE_VERSION`](crate::WIRE_VERSION).
+    pub wire: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub id: IntentId,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Applied,
+    Rejected(Rejection),
+}
+
+/// The intent that the server could not decide. It did not look at any after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stall {
+    pub id: IntentId,
+    pub cause: StallCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StallCause {
+    /// Its version is above the server's.
+    TooNew,
+    /// Storing it failed.
+    #[serde(other)]
+    Transient,
+}
+
+/// One page of the feed. Whatever page it is, every job that a receipt names is in `jobs` or
+/// `removed`, so that an intent never leaves the outbox before its effect arrives.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Changes<J = Job> {
+    /// Drop the whole replica first: this is a first sync, or the user's scope has changed.
+    pub reset: bool,
+    /// Each job once, as it is now.
+    pub jobs: Vec<J>,
+    /// Jobs that are not, or no longer, for this user.
+    pub removed: Vec<JobId>,
+    /// Everyone, on a reset and whenever anyone has changed.
+    pub people: Option<People>,
+    /// Whether another page follows.
+    pub more: bool,
+}
