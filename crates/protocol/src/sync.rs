@@ -18,6 +18,10 @@ pub struct SyncRequest {
     pub device: DeviceId,
     /// `None` asks for everything, from the start.
     pub cursor: Option<Cursor>,
+    /// Asks for a [`reset`](Changes::reset), as the device has lost its replica. Unlike sending
+    /// no cursor, this still notices a restored database.
+    #[serde(default)]
+    pub refill: bool,
     /// Asks for no [`Changes`], as a device does while it resends to a restored server.
     #[serde(default)]
     pub push_only: bool,
