@@ -1,0 +1,232 @@
+//! The page's side of being an installed app: the service worker, updates and installation.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use gloo_timers::callback::Interval;
+use jobsheet_manifest::{ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, WORKER_PATH};
+use js_sys::{Array, Promise, Reflect};
+use std::{cell::Cell, rc::Rc};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{
+    Document, ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState, Window,
+};
+
+const UPDATE_CHECK_INTERVAL_MS: u32 = 30 * 60 * 1_000;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Only Chromium has it, so `web-sys` does not.
+    #[derive(Clone)]
+    type BeforeInstallPromptEvent;
+
+    #[wasm_bindgen(method, catch)]
+    async fn prompt(this: &BeforeInstallPromptEvent) -> Result<JsValue, JsValue>;
+}
+
+/// A newer version, downloaded and verified. This tab keeps its own until told to apply it.
+#[derive(Clone)]
+pub struct Update(ServiceWorkerRegistration);
+
+/// The browser's leave to show its installation dialog, once.
+#[derive(Clone)]
+pub struct InstallOffer {
+    event: BeforeInstallPromptEvent,
+    callback: Rc<dyn Fn(Option<InstallOffer>)>,
+}
+
+/// Registers the service worker and keeps looking for updates. `on_update` may be called more
+/// than once. A development build removes any worker instead, so that it is never stale.
+pub fn register(on_update: impl Fn(Update) + 'static) {
+    let Some(workers) = workers() else { return };
+    if cfg!(debug_assertions) {
+        return in_background(remove_worker(workers));
+    }
+    after_load(move || {
+        in_background(watch_for_updates(workers, Rc::new(on_update)));
+        Interval::new(UPDATE_CHECK_INTERVAL_MS, check_for_update).forget();
+        EventListener::new(&window(), "online", |_| check_for_update()).forget();
+        EventListener::new(&document(), "visibilitychange", |_| {
+            if !document().hidden() {
+                check_for_update();
+            }
+        })
+        .forget();
+    });
+}
+
+/// Looks for a newer version now. One that is found goes to [`register`]'s callback.
+pub fn check_for_update() {
+    let Some(workers) = workers().filter(|_| !cfg!(debug_assertions)) else {
+        return;
+    };
+    in_background(async move {
+        // Registering again retries a first install that failed, which leaves no registration.
+        let registration: ServiceWorkerRegistration = wait(workers.register(WORKER_PATH)).await?;
+        JsFuture::from(registration.update()?).await.map(drop)
+    });
+}
+
+impl Update {
+    /// Switches to the new version and reloads this tab, and no other.
+    pub fn apply(self) {
+        // With no worker waiting, another tab has already switched.
+        let Some(worker) = self.0.waiting() else {
+            return reload();
+        };
+        let watched = worker.clone();
+        EventListener::new(&worker, "statechange", move |_| {
+            use ServiceWorkerState::{Activated, Redundant};
+            if matches!(watched.state(), Activated | Redundant) {
+                reload();
+            }
+        })
+        .forget();
+        // Posting fails only for a value that cannot be cloned.
+        let _ = worker.post_message(&ACTIVATE_MESSAGE.into());
+    }
+}
+
+/// Calls back with each offer to install, perhaps at once, and with `None` when the offer has
+/// been used or the app installed. Safari and Firefox make no offers.
+pub fn on_install_offer(callback: impl Fn(Option<InstallOffer>) + 'static) {
+    let callback: Rc<dyn Fn(Option<InstallOffer>)> = Rc::new(callback);
+    let installed = callback.clone();
+    EventListener::new(&window(), "appinstalled", move |_| installed(None)).forget();
+
+    let offer = move |event: JsValue| {
+        callback(Some(InstallOffer {
+            event: event.unchecked_into(),
+            callback: callback.clone(),
+        }));
+    };
+    if let Some(early) = window().get(INSTALL_OFFER_GLOBAL) {
+        offer(early.into());
+    }
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&window(), "beforeinstallprompt", options, move |event| {
+        // The browser's own banner would cover the tab bar.
+        event.prevent_default();
+        offer(event.into());
+    })
+    .forget();
+}
+
+impl InstallOffer {
+    /// Shows the browser's dialog. Call it from a click. A refusal brings a new offer.
+    pub fn prompt(self) {
+        in_background(async move {
+            Reflect::delete_property(&window(), &INSTALL_OFFER_GLOBAL.into())?;
+            (self.callback)(None);
+            self.event.prompt().await.map(drop)
+        });
+    }
+}
+
+/// Whether this window is the installed app, as opposed to a browser tab.
+pub fn is_installed() -> bool {
+    let query = window().match_media("(display-mode: standalone)");
+    query.ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// Whether the origin is HTTPS or loopback. Elsewhere browsers withhold service workers and locks.
+pub fn is_secure() -> bool {
+    window().is_secure_context()
+}
+
+async fn watch_for_updates(
+    workers: ServiceWorkerContainer,
+    on_update: Rc<dyn Fn(Update)>,
+) -> Result<(), JsValue> {
+    check_for_update();
+    // Ready means that a first version is active, so any worker after it is an update.
+    let registration: ServiceWorkerRegistration = wait(workers.ready()?).await?;
+    let update = Update(registration.clone());
+    let offer = move || on_update(update.clone());
+
+    // When another tab applies an update, this one is left running the older version.
+    let (watched, offer_reload) = (registration.clone(), offer.clone());
+    let running = Cell::new(registration.active());
+    EventListener::new(&workers, "controllerchange", move |_| {
+        if running.replace(watched.active()) != watched.active() {
+            offer_reload();
+        }
+    })
+    .forget();
+
+    if registration.waiting().is_some() {
+        offer();
+    }
+    offer_once_installed(&registration, offer.clone());
+    let watched = registration.clone();
+    EventListener::new(&registration, "updatefound", move |_| {
+        offer_once_installed(&watched, offer.clone());
+    })
+    .forget();
+    Ok(())
+}
+
+fn offer_once_installed(registration: &ServiceWorkerRegistration, offer: impl Fn() + 'static) {
+    let Some(worker) = registration.installing() else {
+        return;
+    };
+    let watched = worker.clone();
+    EventListener::new(&worker, "statechange", move |_| {
+        if watched.state() == ServiceWorkerState::Installed {
+            offer();
+        }
+    })
+    .forget();
+}
+
+async fn remove_worker(workers: ServiceWorkerContainer) -> Result<(), JsValue> {
+    for registration in wait::<Array>(workers.get_registrations()).await? {
+        let registration: ServiceWorkerRegistration = registration.unchecked_into();
+        JsFuture::from(registration.unregister()?).await?;
+    }
+    let caches = window().caches()?;
+    let names: Array = wait(caches.keys()).await?;
+    for name in names.iter().filter_map(|name| name.as_string()) {
+        JsFuture::from(caches.delete(&name)).await?;
+    }
+    Ok(())
+}
+
+/// `None` on an insecure origin, and in some browsers' private windows.
+fn workers() -> Option<ServiceWorkerContainer> {
+    Some(window().navigator().service_worker()).filter(|workers| !workers.is_undefined())
+}
+
+/// The worker's downloads must not compete with the page's own.
+fn after_load(action: impl FnOnce() + 'static) {
+    if document().ready_state() == "complete" {
+        action();
+    } else {
+        EventListener::once(&window(), "load", |_| action()).forget();
+    }
+}
+
+/// A failure here is routine without signal, and the app runs on without the result.
+fn in_background(work: impl Future<Output = Result<(), JsValue>> + 'static) {
+    spawn_local(async {
+        if let Err(error) = work.await {
+            web_sys::console::debug_1(&error);
+        }
+    });
+}
+
+async fn wait<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
+    Ok(JsFuture::from(promise).await?.unchecked_into())
+}
+
+fn reload() {
+    // Only a frame from another origin may not reload.
+    let _ = window().location().reload();
+}
+
+fn window() -> Window {
+    web_sys::window().expect_throw("the shell runs in a page")
+}
+
+fn document() -> Document {
+    window().document().expect_throw("a page has a document")
+}

@@ -1,0 +1,23 @@
+//! The files that make one version of the app, and which paths they answer.
+//!
+//! The build writes a [`Manifest`] into the service worker, which checks every download against
+//! it. The worker and the server both follow [`Route`], so a path means the same online and off.
+
+mod manifest;
+mod route;
+
+pub use manifest::{Entry, Manifest, Version};
+pub use route::Route;
+
+/// The file that answers every [`Route::Page`].
+pub const PAGE_PATH: &str = "/index.html";
+
+/// The service worker's script. It carries the manifest, so the manifest does not list it.
+pub const WORKER_PATH: &str = "/sw.js";
+
+/// What a page posts to a waiting worker once the user has accepted the update.
+pub const ACTIVATE_MESSAGE: &str = "activate";
+
+/// The global in which the page's glue keeps a `beforeinstallprompt` event. The browser may fire
+/// it before the wasm has arrived, and does not fire it again.
+pub const INSTALL_OFFER_GLOBAL: &str = "jobsheetInstallOffer";
