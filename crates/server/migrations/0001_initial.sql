@@ -1,0 +1,80 @@
+-- Ids are hyphenated UUIDs. Times are milliseconds since 1970, UTC.
+
+-- One row. Its lock is the counter lock, which every writer of history takes first.
+CREATE TABLE firm (
+    only_row       INTEGER PRIMARY KEY CHECK (only_row = 1),
+    id             TEXT    NOT NULL,
+    name           TEXT    NOT NULL,
+    is_demo        BOOLEAN NOT NULL,
+    version        BIGINT  NOT NULL,
+    people_version BIGINT  NOT NULL
+);
+
+-- The last version of each commit. A cursor is recognised by its version and token.
+CREATE TABLE commits (
+    version   BIGINT PRIMARY KEY,
+    token     BIGINT NOT NULL,
+    device_id TEXT,
+    -- Whom to tell, separated by spaces. NULL is everyone.
+    audiences TEXT
+);
+
+CREATE TABLE users (
+    id            TEXT PRIMARY KEY,
+    email         TEXT NOT NULL UNIQUE,
+    name          TEXT NOT NULL,
+    role          TEXT NOT NULL,
+    password_hash TEXT NOT NULL
+);
+
+CREATE TABLE sessions (
+    token_hash TEXT   PRIMARY KEY,
+    user_id    TEXT   NOT NULL REFERENCES users (id),
+    expires_ms BIGINT NOT NULL
+);
+
+CREATE TABLE devices (
+    id         TEXT   PRIMARY KEY,
+    user_id    TEXT   NOT NULL REFERENCES users (id),
+    claimed_ms BIGINT NOT NULL
+);
+
+CREATE TABLE jobs (
+    id        TEXT   PRIMARY KEY,
+    listed_ms BIGINT NOT NULL,
+    -- When a settled job leaves the feeds. NULL if it is not settled, or has already left.
+    retire_ms BIGINT,
+    document  TEXT   NOT NULL
+);
+
+CREATE INDEX jobs_by_retirement ON jobs (retire_ms) WHERE retire_ms IS NOT NULL;
+
+-- A row that is not present is the record that the audience once held the job.
+CREATE TABLE feed (
+    -- An engineer's id, or 'office'.
+    audience TEXT    NOT NULL,
+    job_id   TEXT    NOT NULL,
+    version  BIGINT  NOT NULL,
+    present  BOOLEAN NOT NULL,
+    PRIMARY KEY (job_id, audience)
+);
+
+CREATE INDEX feed_by_version ON feed (audience, version, present);
+
+-- Both the receipts and the audit trail. A withdrawal has no action and no done_ms.
+CREATE TABLE audit (
+    intent_id      TEXT   PRIMARY KEY,
+    commit_order   BIGINT NOT NULL,
+    device_id      TEXT   NOT NULL,
+    -- Not unique for a device: a phone restored from a backup reuses its counters.
+    counter        BIGINT NOT NULL,
+    user_id        TEXT   NOT NULL,
+    job_id         TEXT   NOT NULL,
+    kind           TEXT   NOT NULL,
+    done_ms        BIGINT,
+    synced_ms      BIGINT NOT NULL,
+    -- NULL if the intent was applied.
+    rejection      TEXT,
+    action_version INTEGER,
+    action         TEXT
+);

@@ -1,0 +1,104 @@
+//! Setting up, signing in and signing out.
+
+use super::{body::FormBody, caller::Caller};
+use crate::{
+    Error, NewAccount, Server,
+    accounts::{self, secret, sign_in},
+    demo,
+    store::{
+        firm,
+        sessions::{self, Session},
+        users::{self, Account},
+    },
+};
+use axum::{
+    Extension, Json,
+    extract::State,
+    response::{AppendHeaders, IntoResponse, Response},
+};
+use jobsheet_domain::Role;
+use jobsheet_protocol::{ApiError, Credentials, Profile, Setup, Welcome};
+
+pub async fn welcome(State(server): State<Server>) -> Result<Json<Welcome>, Error> {
+    let is_demo = server.config.is_demo;
+    Ok(Json(Welcome {
+        needs_setup: !is_demo && !users::has_admin(&mut *server.store.reader().await?).await?,
+        demo_accounts: is_demo.then(demo::accounts).unwrap_or_default(),
+    }))
+}
+
+pub async fn set_up(
+    State(server): State<Server>,
+    caller: Caller,
+    FormBody(setup): FormBody<Setup>,
+) -> Result<Response, Error> {
+    let token = server.setup_token();
+    if !token.is_some_and(|token| secret::matches(&setup.token, token)) {
+        return Err(ApiError::WrongCredentials.into());
+    }
+    let new = NewAccount {
+        name: setup.name,
+        email: setup.email,
+        role: Role::Admin,
+        password: setup.password,
+        firm_name: Some(setup.firm_name),
+    };
+    let account = accounts::add_first_admin(&server.store, new).await?;
+    admit(&server, &caller, account).await
+}
+
+pub async fn sign_in(
+    State(server): State<Server>,
+    caller: Caller,
+    FormBody(credentials): FormBody<Credentials>,
+) -> Result<Response, Error> {
+    let (store, now_ms) = (&server.store, server.clock.now_ms());
+    let checked = sign_in::check(
+        store,
+        &server.throttle,
+        credentials,
+        &caller.visitor,
+        now_ms,
+    );
+    admit(&server, &caller, checked.await?).await
+}
+
+pub async fn sign_out(State(server): State<Server>, caller: Caller) -> Result<Response, Error> {
+    end_session(&server, &caller).await?;
+    Ok(([caller.forget_session()], Json(())).into_response())
+}
+
+pub async fn profile(
+    State(server): State<Server>,
+    Extension(session): Extension<Session>,
+) -> Result<Json<Profile>, Error> {
+    profile_of(&server, session.account).await
+}
+
+/// Replaces whatever session the browser had with one for `account`.
+async fn admit(server: &Server, caller: &Caller, account: Account) -> Result<Response, Error> {
+    end_session(server, caller).await?;
+    let token = sign_in::start(&server.store, &account, server.clock.now_ms()).await?;
+    let cookies = AppendHeaders([
+        caller.keep_session(&token),
+        caller.keep_pass(&sign_in::browser_pass(&account)),
+    ]);
+    Ok((cookies, profile_of(server, account).await?).into_response())
+}
+
+async fn end_session(server: &Server, caller: &Caller) -> sqlx::Result<()> {
+    match &caller.token {
+        Some(token) => sessions::end(&server.store, &secret::digest(token)).await,
+        None => Ok(()),
+    }
+}
+
+async fn profile_of(server: &Server, account: Account) -> Result<Json<Profile>, Error> {
+    let firm = firm::get(&mut *server.store.reader().await?).await?;
+    Ok(Json(Profile {
+        firm: firm.id,
+        firm_name: firm.name,
+        user: account.person,
+        email: account.email,
+    }))
+}

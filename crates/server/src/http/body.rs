@@ -1,0 +1,81 @@
+//! JSON bodies, bounded in size and time. They have already passed through decompression.
+
+use crate::Error;
+use axum::{
+    body::{Body, HttpBody},
+    extract::{FromRequest, Request},
+};
+use futures::TryStreamExt;
+use jobsheet_protocol::{ApiError, SyncRequest, limits};
+use serde::de::DeserializeOwned;
+use std::{fmt::Display, time::Duration};
+
+const FORM_TIMEOUT: Duration = Duration::from_secs(30);
+/// Enough for a full batch, uncompressed, at 150 kbit/s.
+const SYNC_TIMEOUT: Duration = Duration::from_secs(120);
+/// A decoder's message can quote any amount of the body.
+const DETAIL_CHARS: usize = 200;
+
+pub struct FormBody<T>(pub T);
+pub struct SyncBody(pub SyncRequest);
+
+impl<S: Sync, T: DeserializeOwned> FromRequest<S> for FormBody<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Error> {
+        let read = read_json(request, limits::FORM_BODY_BYTES, FORM_TIMEOUT);
+        Ok(Self(read.await?))
+    }
+}
+
+impl<S: Sync> FromRequest<S> for SyncBody {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Error> {
+        let read = read_json(request, limits::SYNC_BODY_BYTES, SYNC_TIMEOUT);
+        Ok(Self(read.await?))
+    }
+}
+
+async fn read_json<T: DeserializeOwned>(
+    request: Request,
+    max_bytes: usize,
+    timeout: Duration,
+) -> Result<T, ApiError> {
+    let read = tokio::time::timeout(timeout, read(request.into_body(), max_bytes));
+    // A slow link is no fault of the request's, so the answer is the one that invites a retry.
+    let bytes = read.await.map_err(|_| ApiError::Unavailable)??;
+    serde_json::from_slice(&bytes).map_err(bad_request)
+}
+
+async fn read(body: Body, max_bytes: usize) -> Result<Vec<u8>, ApiError> {
+    let too_large = ApiError::BodyTooLarge { max_bytes };
+    if body.size_hint().lower() > max_bytes as u64 {
+        return Err(too_large);
+    }
+    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    while let Some(chunk) = chunks.try_next().await.map_err(bad_request)? {
+        if bytes.len() + chunk.len() > max_bytes {
+            return Err(too_large);
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
+}
+
+fn bad_request(error: impl Display) -> ApiError {
+    let detail = error.to_string().chars().take(DETAIL_CHARS).collect();
+    ApiError::BadRequest { detail }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn body_that_never_ends_is_given_up_on() {
+        let never = futures::stream::pending::<std::io::Result<Vec<u8>>>();
+        let read = SyncBody::from_request(Request::new(Body::from_stream(never)), &()).await;
+        assert!(matches!(read, Err(Error::Refused(ApiError::Unavailable))));
+    }
+}

@@ -1,0 +1,79 @@
+//! The stream of server-sent events.
+
+use crate::{
+    Server,
+    notices::Cause,
+    store::sessions::{self, Session},
+};
+use axum::{
+    Extension,
+    extract::State,
+    response::{
+        IntoResponse,
+        sse::{Event, Sse},
+    },
+};
+use futures::{StreamExt, stream};
+use jobsheet_domain::Audience;
+use std::{convert::Infallible, time::Duration};
+use tokio::sync::broadcast;
+
+/// Shorter than the idle time-outs of common proxies and mobile networks.
+const KEEP_ALIVE: Duration = Duration::from_secs(20);
+
+pub async fn stream(
+    State(server): State<Server>,
+    Extension(session): Extension<Session>,
+) -> impl IntoResponse {
+    let audience = audience_of(&session);
+    let stopping = server.stopping.clone().cancelled_owned();
+    // Listening starts before the first byte, so a client that syncs on opening misses nothing.
+    let listener = Listener {
+        notices: server.notices.listen(audience),
+        audience,
+        token_hash: session.token_hash,
+        server,
+    };
+    let events = stream::iter([Event::default().comment("open")])
+        .chain(stream::unfold(listener, Listener::next))
+        .take_until(stopping)
+        .map(Ok::<_, Infallible>);
+    // Without this header, nginx holds events back until its buffer fills.
+    ([("x-accel-buffering", "no")], Sse::new(events))
+}
+
+struct Listener {
+    server: Server,
+    token_hash: String,
+    audience: Audience,
+    notices: broadcast::Receiver<Cause>,
+}
+
+impl Listener {
+    /// Checks the session before sending anything, and ends the stream if it cannot be found.
+    async fn next(mut self) -> Option<(Event, Self)> {
+        let mut event = match tokio::time::timeout(KEEP_ALIVE, self.notices.recv()).await {
+            Ok(Ok(cause)) => change(cause),
+            Ok(Err(_fell_behind)) => change(None),
+            Err(_quiet) => Event::default().comment("keep-alive"),
+        };
+        let now_ms = self.server.clock.now_ms();
+        let session = sessions::find(&self.server.store, &self.token_hash, now_ms).await;
+        let audience = audience_of(&session.ok()??);
+        if audience != self.audience {
+            self.audience = audience;
+            self.notices = self.server.notices.listen(audience);
+            event = change(None);
+        }
+        Some((event, self))
+    }
+}
+
+fn change(cause: Cause) -> Event {
+    Event::default().data(cause.map_or_else(|| "*".to_owned(), |device| device.to_string()))
+}
+
+fn audience_of(session: &Session) -> Audience {
+    let person = &session.account.person;
+    Audience::of(person.id, person.role)
+}

@@ -1,0 +1,93 @@
+//! What is checked on the way in, and added on the way out.
+
+use crate::{Error, Server};
+use axum::{
+    extract::{Request, State},
+    http::{HeaderMap, HeaderValue, header, uri::Authority},
+    middleware::Next,
+    response::Response,
+};
+use jobsheet_protocol::{ApiError, CSRF_HEADER, paths};
+use std::{net::IpAddr, time::Instant};
+
+const SECURITY_HEADERS: [(&str, &str); 6] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+         img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; \
+         base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    ),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("referrer-policy", "no-referrer"),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+];
+
+pub async fn add_security_headers(request: Request, next: Next) -> Response {
+    let mut response = next.run(request).await;
+    for (name, value) in SECURITY_HEADERS {
+        let value = HeaderValue::from_static(value);
+        response.headers_mut().insert(name, value);
+    }
+    response
+}
+
+/// Listening on loopback is not enough: a web page can point its own name at 127.0.0.1.
+pub async fn keep_demo_local(
+    State(server): State<Server>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Error> {
+    if server.config.is_demo && !is_for_loopback(request.headers()) {
+        return Err(ApiError::CrossSite.into());
+    }
+    Ok(next.run(request).await)
+}
+
+/// `Origin` is not compared with `Host`, as proxies rewrite one and not the other.
+pub async fn refuse_cross_site(request: Request, next: Next) -> Result<Response, Error> {
+    let headers = request.headers();
+    let site = headers.get("sec-fetch-site");
+    let is_from_elsewhere = site.is_some_and(|site| site != "same-origin" && site != "none");
+    if is_from_elsewhere || !(request.method().is_safe() || headers.contains_key(CSRF_HEADER)) {
+        return Err(ApiError::CrossSite.into());
+    }
+    Ok(next.run(request).await)
+}
+
+pub async fn log_and_forbid_caching(request: Request, next: Next) -> Response {
+    let (started, method) = (Instant::now(), request.method().clone());
+    // Only a path of ours is logged: any other is a stranger's text.
+    let known = [
+        paths::WELCOME,
+        paths::SESSION,
+        paths::SETUP,
+        paths::SYNC,
+        paths::EVENTS,
+    ];
+    let path = known.into_iter().find(|path| *path == request.uri().path());
+    let mut response = next.run(request).await;
+    if let Some(path) = path {
+        let status = response.status().as_u16();
+        let elapsed_ms = started.elapsed().as_millis() as u64;
+        tracing::info!(%method, path, status, elapsed_ms, "request");
+    }
+    let no_store = HeaderValue::from_static("no-store");
+    let headers = response.headers_mut();
+    headers.insert(header::CACHE_CONTROL, no_store);
+    response
+}
+
+/// Whether the browser believes that it is talking to its own machine.
+pub fn is_for_loopback(headers: &HeaderMap) -> bool {
+    let host = headers.get(header::HOST);
+    let Some(Ok(authority)) = host.map(|host| Authority::try_from(host.as_bytes())) else {
+        return false;
+    };
+    let host = authority.host().trim_matches(['[', ']']).to_lowercase();
+    match host.parse::<IpAddr>() {
+        Ok(address) => address.is_loopback(),
+        Err(_) => host == "localhost" || host.ends_with(".localhost"),
+    }
+}

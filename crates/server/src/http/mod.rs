@@ -1,0 +1,83 @@
+//! Routes, and the layers around them.
+
+mod account;
+mod body;
+mod caller;
+mod events;
+mod guard;
+mod refusal;
+
+use crate::{
+    Error, Server,
+    store::{history, sessions::Session},
+    sync,
+};
+use axum::{
+    Extension, Json, Router,
+    extract::State,
+    middleware::{from_fn, from_fn_with_state},
+    routing::{any, get, post},
+};
+use body::SyncBody;
+use jobsheet_protocol::{ApiError, paths};
+use tower_http::{
+    CompressionLevel, compression::CompressionLayer, decompression::RequestDecompressionLayer,
+};
+
+/// Most of gzip's saving for a fraction of its time.
+const GZIP_LEVEL: i32 = 3;
+
+pub fn router(server: &Server, app: Router) -> Router {
+    api(server)
+        .fallback_service(app)
+        .layer(from_fn_with_state(server.clone(), guard::keep_demo_local))
+        .layer(from_fn(guard::add_security_headers))
+}
+
+fn api(server: &Server) -> Router {
+    let signed_in = Router::new()
+        .route(paths::SESSION, get(account::profile))
+        .route(paths::SYNC, post(exchange))
+        .route(paths::EVENTS, get(events::stream))
+        .route_layer(from_fn_with_state(server.clone(), caller::require_session));
+    let session = post(account::sign_in).delete(account::sign_out);
+    Router::new()
+        .route("/healthz", get(health))
+        .route(paths::WELCOME, get(account::welcome))
+        .route(paths::SETUP, post(account::set_up))
+        .route(paths::SESSION, session)
+        .merge(signed_in)
+        .route("/api", any(not_found))
+        .route("/api/", any(not_found))
+        .route("/api/{*unknown}", any(not_found))
+        .method_not_allowed_fallback(not_found)
+        // An unknown encoding is passed on, to fail as JSON with a typed error.
+        .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
+        // Its default predicate leaves event streams alone.
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(GZIP_LEVEL)))
+        .layer(from_fn(guard::refuse_cross_site))
+        .layer(from_fn(guard::log_and_forbid_caching))
+        .with_state(server.clone())
+}
+
+async fn exchange(
+    State(server): State<Server>,
+    Extension(session): Extension<Session>,
+    SyncBody(request): SyncBody,
+) -> Result<Json<sync::Reply>, Error> {
+    let (user, now_ms) = (session.account.person.id, server.clock.now_ms());
+    // In a task of its own, so that a client hanging up cannot cut a commit short.
+    let task = tokio::spawn(async move {
+        sync::exchange(&server.store, server.firm, user, request, now_ms).await
+    });
+    task.await?.map(Json)
+}
+
+async fn health(State(server): State<Server>) -> Result<&'static str, Error> {
+    history::head(&mut *server.store.reader().await?).await?;
+    Ok("ok\n")
+}
+
+async fn not_found() -> Error {
+    ApiError::NotFound.into()
+}

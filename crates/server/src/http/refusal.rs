@@ -1,0 +1,29 @@
+//! Every failure as a typed reply.
+
+use crate::Error;
+use axum::{
+    Json,
+    http::{StatusCode, header::RETRY_AFTER},
+    response::{IntoResponse, Response},
+};
+use jobsheet_protocol::ApiError;
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let refusal = match self {
+            Self::Refused(refusal) => refusal,
+            error => {
+                tracing::error!(%error, "a request failed");
+                ApiError::Unavailable
+            }
+        };
+        let status = StatusCode::from_u16(refusal.status());
+        let status = status.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let mut response = (status, Json(&refusal)).into_response();
+        if let ApiError::RateLimited { retry_after_s } = refusal {
+            let headers = response.headers_mut();
+            headers.insert(RETRY_AFTER, retry_after_s.into());
+        }
+        response
+    }
+}

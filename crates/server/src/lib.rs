@@ -1,0 +1,23 @@
+//! The Jobsheet server.
+//!
+//! A request enters at `http`. A sync exchange (`sync`) sends its intents down the one commit
+//! path (`commit`), then reads its reply from one snapshot. All SQL is in `store`.
+
+mod accounts;
+pub mod cli;
+mod clock;
+mod commit;
+mod demo;
+mod error;
+mod http;
+mod notices;
+mod serve;
+mod server;
+mod store;
+mod sweep;
+mod sync;
+
+pub use accounts::NewAccount;
+pub use clock::Clock;
+pub use error::Error;
+pub use server::{Config, Server};

@@ -1,0 +1,120 @@
+//! A running installation: what every request shares, and the work that goes on between them.
+
+use crate::{
+    Clock, Error, NewAccount,
+    accounts::{self, secret, throttle::Throttle},
+    demo, http,
+    notices::Notices,
+    store::{Store, firm, history, users},
+    sweep,
+};
+use anyhow::ensure;
+use axum::Router;
+use jobsheet_domain::{FirmId, Person};
+use std::{path::PathBuf, sync::Arc, time::Duration};
+use tokio_util::sync::CancellationToken;
+
+const SWEEP_INTERVAL: Duration = Duration::from_secs(60 * 60);
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub data: PathBuf,
+    pub is_demo: bool,
+    /// Whether every request comes through an HTTPS proxy that sets `X-Forwarded-For`.
+    pub is_behind_proxy: bool,
+}
+
+#[derive(Clone)]
+pub struct Server {
+    pub(crate) config: Arc<Config>,
+    pub(crate) store: Store,
+    pub(crate) clock: Clock,
+    pub(crate) firm: FirmId,
+    pub(crate) notices: Arc<Notices>,
+    pub(crate) throttle: Arc<Throttle>,
+    pub(crate) stopping: CancellationToken,
+    setup_token: Option<Arc<str>>,
+}
+
+impl Server {
+    /// Opens the data folder and starts the background work, which runs until [`Self::stop`].
+    pub async fn open(config: Config, clock: Clock) -> anyhow::Result<Self> {
+        let store = Store::open(&config.data, config.is_demo).await?;
+        let firm = firm::get(&mut *store.reader().await?).await?;
+        let folder = config.data.display();
+        ensure!(
+            firm.is_demo || !config.is_demo,
+            "{folder} holds a real firm's data; give the demo an empty folder with --data"
+        );
+        ensure!(
+            config.is_demo || !firm.is_demo,
+            "{folder} holds the demo, whose passwords are public; add --demo or use another folder"
+        );
+        if config.is_demo {
+            demo::seed(&store, clock.now_ms()).await?;
+        }
+        let mut db = store.reader().await?;
+        let needs_setup = !config.is_demo && !users::has_admin(&mut db).await?;
+        let version = history::head(&mut db).await?.mark.version;
+        let server = Self {
+            config: Arc::new(config),
+            store,
+            clock,
+            firm: firm.id,
+            notices: Arc::default(),
+            throttle: Arc::default(),
+            stopping: CancellationToken::new(),
+            setup_token: needs_setup.then(|| secret::new_token().into()),
+        };
+        tokio::spawn(server.clone().work_in_background(version));
+        Ok(server)
+    }
+
+    /// The API and the health check, with `app` answering every other path. Serve it with
+    /// [`ConnectInfo<SocketAddr>`](axum::extract::ConnectInfo).
+    pub fn router(&self, app: Router) -> Router {
+        http::router(self, app)
+    }
+
+    /// The secret in the set-up link, if there was no admin at start-up. It is never stored.
+    pub fn setup_token(&self) -> Option<&str> {
+        self.setup_token.as_deref()
+    }
+
+    pub async fn add_account(&self, new: NewAccount) -> Result<Person, Error> {
+        Ok(accounts::add(&self.store, new).await?.person)
+    }
+
+    /// Does the hourly upkeep now.
+    pub async fn sweep(&self) -> Result<(), Error> {
+        Ok(sweep::sweep(&self.store, self.clock.now_ms()).await?)
+    }
+
+    /// Ends event streams and background work. Other requests are still answered.
+    pub fn stop(&self) {
+        self.stopping.cancel();
+    }
+
+    /// Stops, waits for any transaction in progress, and closes the database.
+    pub async fn close(&self) {
+        self.stop();
+        self.store.close().await;
+    }
+
+    async fn work_in_background(self, version: history::Version) {
+        let sweep_hourly = async {
+            loop {
+                if let Err(error) = self.sweep().await {
+                    tracing::error!(%error, "cannot sweep");
+                }
+                tokio::time::sleep(SWEEP_INTERVAL).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.stopping.cancelled() => {}
+            () = self.notices.relay(&self.store, version) => {}
+            () = sweep_hourly => {}
+        }
+    }
+}

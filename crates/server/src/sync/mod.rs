@@ -1,0 +1,126 @@
+//! The sync exchange: admit the request, commit its intents, and reply from one snapshot.
+
+mod cursor;
+mod pull;
+mod receipts;
+
+use crate::{
+    Error,
+    commit::{Author, Submission, commit},
+    store::{Store, devices, history, users},
+};
+use cursor::{Bookmark, Place};
+use jobsheet_domain::{Audience, FirmId, UserId};
+use jobsheet_protocol::{ApiError, SyncReply, SyncRequest, WIRE_VERSION, limits};
+use pull::Pull;
+use receipts::Receipts;
+use serde_json::value::RawValue;
+
+/// Of each text in a panic report.
+const PANIC_TEXT_CHARS: usize = 200;
+
+/// A reply whose jobs are the stored documents, undecoded.
+pub type Reply = SyncReply<Box<RawValue>>;
+
+/// `firm` and `user` are the sign-in's.
+pub async fn exchange(
+    store: &Store,
+    firm: FirmId,
+    user: UserId,
+    request: SyncRequest,
+    now_ms: i64,
+) -> Result<Reply, Error> {
+    if (request.firm, request.user) != (firm, user) {
+        return Err(ApiError::WrongIdentity.into());
+    }
+    check_limits(&request)?;
+    let mut place = admit(store, &request, now_ms).await?;
+    log_panics(&request);
+
+    let device = request.device;
+    let withdrawals = request.withdrawals.into_iter().map(Submission::Withdrawal);
+    let intents = request.intents.into_iter().map(Submission::Intent);
+    let batch: Vec<_> = withdrawals.chain(intents).collect();
+    let outcomes = commit(store, Author { user, device }, &batch, now_ms).await;
+
+    let db = &mut *store.snapshot().await?;
+    let head = history::head(db).await?;
+    let receipts = Receipts::gather(db, user, &batch, outcomes, &request.awaiting).await?;
+    let mut changes = None;
+    if !request.push_only && request.wire == WIRE_VERSION {
+        let pull = Pull {
+            audience: Audience::of(user, users::get(db, user).await?.person.role),
+            db,
+            head: &head,
+            now_ms,
+        };
+        let (page, next) = pull.changes(place, receipts.jobs).await?;
+        (changes, place) = (Some(page), Some(next));
+    }
+    let head = head.mark;
+    Ok(SyncReply {
+        device,
+        server_ms: now_ms,
+        cursor: Bookmark { head, place }.encode(),
+        receipts: receipts.list,
+        stall: receipts.stall,
+        changes,
+        wire: WIRE_VERSION,
+    })
+}
+
+fn check_limits(request: &SyncRequest) -> Result<(), ApiError> {
+    for (items, max_items) in [
+        (request.intents.len(), limits::BATCH_INTENTS),
+        (request.awaiting.len(), limits::AWAITED_INTENTS),
+        (request.withdrawals.len(), limits::AWAITED_INTENTS),
+    ] {
+        if items > max_items {
+            return Err(ApiError::BatchTooLarge { max_items });
+        }
+    }
+    let max_bytes = limits::INTENT_BYTES;
+    let mut actions = request.intents.iter().map(|intent| intent.action.get());
+    if actions.any(|action| action.len() > max_bytes) {
+        return Err(ApiError::IntentTooLarge { max_bytes });
+    }
+    Ok(())
+}
+
+/// Checks the cursor and the device, and returns the device's place in the feed.
+async fn admit(store: &Store, request: &SyncRequest, now_ms: i64) -> Result<Option<Place>, Error> {
+    let mut db = store.reader().await?;
+    let mut place = None;
+    if let Some(cursor) = &request.cursor {
+        let bookmark = Bookmark::decode(cursor).ok_or(ApiError::UnknownCursor)?;
+        if !history::contains(&mut db, bookmark.head).await? {
+            return Err(ApiError::UnknownCursor.into());
+        }
+        place = bookmark.place.filter(|_| !request.refill);
+    }
+    let mut owner = devices::owner(&mut db, request.device).await?;
+    // Do not keep a reader from others while queueing for the writer.
+    drop(db);
+    if owner.is_none() {
+        owner = devices::claim(store, request.device, request.user, now_ms).await?;
+    }
+    if owner != Some(request.user) {
+        return Err(ApiError::WrongIdentity.into());
+    }
+    Ok(place)
+}
+
+/// Too many or too long is cut short, not refused: a report must never hold up an outbox.
+fn log_panics(request: &SyncRequest) {
+    let clip = |text: &str| text.chars().take(PANIC_TEXT_CHARS).collect::<String>();
+    for report in request.panics.iter().take(limits::PANIC_REPORTS) {
+        tracing::warn!(
+            device = %request.device,
+            queue_depth = report.queue_depth,
+            location = clip(&report.location),
+            app_version = clip(&report.app_version),
+            at_ms = report.at_ms,
+            "the app panicked",
+        );
+    }
+}
