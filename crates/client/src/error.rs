@@ -1,7 +1,10 @@
 //! What can go wrong on the device itself.
 
+use jobsheet_domain::Rejection;
+use serde::{Deserialize, Serialize};
+
 /// The device's storage failed, and nothing was changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum StorageError {
     #[error("the device's storage is full")]
     Full,
@@ -10,4 +13,31 @@ pub enum StorageError {
     Outdated,
     #[error("{0}")]
     Failed(String),
+}
+
+/// Why something that the user did was not accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ActError {
+    Refused(Rejection),
+    NotStored(StorageError),
+}
+
+impl From<StorageError> for ActError {
+    fn from(error: StorageError) -> Self {
+        Self::NotStored(error)
+    }
+}
+
+/// Why a drainer must stop short.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    /// Another drainer has taken over, or the cursor has moved since the request was made.
+    Deposed,
+    Storage(StorageError),
+}
+
+impl From<StorageError> for Halt {
+    fn from(error: StorageError) -> Self {
+        Self::Storage(error)
+    }
 }

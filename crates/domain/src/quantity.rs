@@ -2,7 +2,7 @@
 
 use crate::limits;
 use serde::{Deserialize, Serialize};
-use std::{fmt, ops::Add, str::FromStr};
+use std::{fmt, ops::{Add, Neg}, str::FromStr};
 
 const PLACES: usize = 3;
 const PER_UNIT: i64 = 1_000;
@@ -42,6 +42,14 @@ impl Add for Quantity {
 
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Neg for Quantity {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.saturating_neg())
     }
 }
 

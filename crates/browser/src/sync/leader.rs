@@ -1,0 +1,145 @@
+//! The leading tab's loop: run a round, then wait for a reason to run another.
+
+use super::{Tab, Wake, events::EventStream};
+use crate::{http, lock::Lock, page::Browser, panic};
+use futures::{
+    FutureExt, StreamExt,
+    channel::mpsc::{self, UnboundedReceiver},
+    select_biased,
+    stream::FuturesUnordered,
+};
+use gloo_net::http::Method;
+use gloo_timers::future::TimeoutFuture;
+use jobsheet_client::{
+    Answer, Drainer, Next,
+    ports::{Environment, Transport},
+};
+use jobsheet_protocol::{SyncRequest, paths};
+use std::rc::Rc;
+
+/// An idle leader still syncs this often: a stream that dies in a basement says nothing.
+const POLL_MS: u32 = 60_000;
+const POLL_WITHOUT_STREAM_MS: u32 = 10_000;
+/// Spreads the devices that come back together, as a van leaves a tunnel or a server restarts.
+const RECONNECT_JITTER_MS: f64 = 500.0;
+/// Keeps a proxy that drops every stream at once from causing a busy loop.
+const STREAM_RETRY_MS: u32 = 1_000;
+
+pub(super) async fn stand(tab: Rc<Tab>) {
+    loop {
+        let lock = Lock::acquire(&format!("{}-leader", tab.scope)).await;
+        let (sender, wakes) = mpsc::unbounded();
+        tab.wakes.replace(Some(sender));
+        let leader = Leader {
+            tab: &tab,
+            lock,
+            wakes,
+            drainer: Drainer::default(),
+            stream: None,
+        };
+        leader.lead().await;
+        tab.wakes.replace(None);
+    }
+}
+
+struct Leader<'a> {
+    tab: &'a Rc<Tab>,
+    lock: Lock,
+    wakes: UnboundedReceiver<Wake>,
+    drainer: Drainer,
+    stream: Option<EventStream>,
+}
+
+impl Leader<'_> {
+    async fn lead(mut self) {
+        while !self.lock.is_stolen() {
+            // One round answers everything that has asked for one.
+            while let Some(Some(wake)) = self.wakes.next().now_or_never() {
+                self.heed(wake);
+            }
+            if self.stream.as_ref().is_none_or(EventStream::is_closed) {
+                self.stream = EventStream::open(self.tab);
+            }
+            let next = self.round().await;
+            self.wait(next).await;
+        }
+    }
+
+    /// Never cancelled, even if the lock is stolen: its next commit is refused instead.
+    async fn round(&mut self) -> Next {
+        let _draining = Lock::acquire(&format!("{}-drain", self.tab.scope)).await;
+        let (tab, lock) = (self.tab, &self.lock);
+        let report = |status: &_| {
+            if !lock.is_stolen() {
+                tab.report(status);
+            }
+        };
+        self.drainer.round(&tab.client, &**tab, report).await
+    }
+
+    async fn wait(&mut self, next: Next) {
+        let (ms, may_be_cut_short) = match next {
+            Next::Idle => (POLL_MS, true),
+            Next::Within { ms } => (ms, true),
+            Next::NotBefore { ms } => (ms, false),
+        };
+        let mut timers = FuturesUnordered::from_iter([TimeoutFuture::new(ms)]);
+        loop {
+            let wake = select_biased! {
+                () = self.lock.stolen().fuse() => return,
+                wake = self.wakes.select_next_some() => wake,
+                () = timers.select_next_some() => break,
+            };
+            match self.heed(wake) {
+                // A tab that has just opened has not heard why nothing is moving.
+                _ if !may_be_cut_short => self.tab.report(self.drainer.status()),
+                Some(0) => return,
+                Some(ms) => timers.push(TimeoutFuture::new(ms)),
+                None => {}
+            }
+        }
+        if next == Next::Idle {
+            self.drainer.retry_set_aside();
+        }
+    }
+
+    /// Gives how soon `wake` needs a round, if it still does.
+    fn heed(&mut self, wake: Wake) -> Option<u32> {
+        let jitter_ms = (Browser.random_fraction() * RECONNECT_JITTER_MS) as u32;
+        match wake {
+            Wake::Work => self.tab.is_wanted.get().then_some(0),
+            Wake::User => {
+                self.drainer.retry_set_aside();
+                Some(0)
+            }
+            Wake::Online => {
+                self.drainer.link_changed(true);
+                // The old connection may be dead without knowing it.
+                self.stream = None;
+                Some(jitter_ms)
+            }
+            Wake::Offline => {
+                self.drainer.link_changed(false);
+                Some(0)
+            }
+            Wake::StreamLost => {
+                self.drainer.link_changed(false);
+                Some(STREAM_RETRY_MS + jitter_ms)
+            }
+            Wake::StreamRefused => Some(POLL_WITHOUT_STREAM_MS),
+        }
+    }
+}
+
+impl Transport for Tab {
+    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
+        self.is_wanted.set(false);
+        request.panics = panic::unsent();
+        let json = serde_json::to_string(&request).ok();
+        let answer = http::call(Method::POST, paths::SYNC, json).await?;
+        if !request.panics.is_empty() && answer.clone().into_reply(request.device).is_ok() {
+            panic::forget(&request.panics);
+        }
+        Some(answer)
+    }
+}

@@ -1,0 +1,152 @@
+//! One operation's effect on the local database, before it is committed.
+
+use crate::{
+    Attention, Entry, Row, State,
+    head::Head,
+    ports::{HistoryWrite, Records, Write},
+    replica::{Pack, Replica},
+};
+use jobsheet_domain::{JobId, People};
+use jobsheet_protocol::Counter;
+use serde::Serialize;
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::RangeInclusive,
+    sync::Arc,
+};
+
+/// In each map, `None` deletes.
+pub(crate) struct Change {
+    pub head: Head,
+    pub entries: BTreeMap<Counter, Option<Entry>>,
+    pub attention: BTreeMap<Counter, Option<Attention>>,
+    pub clears_replica: bool,
+    pub rows: HashMap<JobId, Option<Arc<Row>>>,
+    pub people: Option<People>,
+    pub history: Option<HistoryWrite>,
+}
+
+/// A change with its rows packed and its records encoded.
+pub(crate) struct Prepared {
+    pub change: Change,
+    pub packs: Vec<Pack>,
+    pub write: Write,
+}
+
+impl Change {
+    pub fn put(&mut self, entry: Entry) {
+        self.entries.insert(entry.counter(), Some(entry));
+    }
+
+    pub fn clear_replica(&mut self) {
+        self.clears_replica = true;
+        self.head.replica_born = self.head.revision;
+        self.head.is_filled = false;
+    }
+}
+
+impl State {
+    pub(crate) fn begin_change(&self) -> Change {
+        let mut head = self.head.clone();
+        head.revision += 1;
+        head.needs_refill |= self.is_damaged;
+        Change {
+            head,
+            entries: BTreeMap::new(),
+            attention: BTreeMap::new(),
+            clears_replica: false,
+            rows: HashMap::new(),
+            people: None,
+            history: None,
+        }
+    }
+
+    /// Drops what can be downloaded again, and voids any reply that is on its way.
+    pub(crate) fn plan_forget_replica(&self) -> Change {
+        let mut change = self.begin_change();
+        change.clear_replica();
+        change.head.needs_refill = true;
+        change.head.lease = self.head.lease.next();
+        change
+    }
+
+    pub(crate) fn prepare(&self, mut change: Change) -> Prepared {
+        self.drop_unneeded_departures(&mut change);
+        let empty = Replica::default();
+        let base = if change.clears_replica {
+            &empty
+        } else {
+            &self.replica
+        };
+        let packs = base.repack(change.rows.drain());
+        let write = Write {
+            base: self.stored_head.clone(),
+            head: json(&change.head),
+            revision: change.head.revision,
+            people: change.people.as_ref().map(json),
+            outbox: records(&change.entries),
+            attention: records(&change.attention),
+            clear_packs: change.clears_replica,
+            packs: packs.iter().map(|pack| (pack.key, pack.encode())).collect(),
+            history: change.history.take(),
+        };
+        Prepared {
+            change,
+            packs,
+            write,
+        }
+    }
+
+    /// A departed job is kept exactly as long as something refers to it.
+    fn drop_unneeded_departures(&self, change: &mut Change) {
+        let leaving = change
+            .rows
+            .values()
+            .flatten()
+            .filter(|row| row.has_departed);
+        let mut departed: Vec<JobId> = leaving.map(|row| row.job.id).collect();
+        let already = self.replica.departed();
+        departed.extend(already.filter(|id| !change.rows.contains_key(id)));
+        if departed.is_empty() {
+            return;
+        }
+        let entries = after(self.outbox.iter(), &change.entries, Entry::counter);
+        let items = after(self.attention.values(), &change.attention, Attention::key);
+        let needed: std::collections::HashSet<JobId> = entries
+            .map(|entry| entry.intent.job)
+            .chain(items.map(Attention::job))
+            .collect();
+        departed.retain(|id| !needed.contains(id));
+        change
+            .rows
+            .extend(departed.into_iter().map(|id| (id, None)));
+    }
+}
+
+/// The records that there will be once `changes` are made.
+fn after<'a, T>(
+    before: impl Iterator<Item = &'a T>,
+    changes: &'a BTreeMap<Counter, Option<T>>,
+    key: fn(&T) -> Counter,
+) -> impl Iterator<Item = &'a T> {
+    let untouched = before.filter(move |record| !changes.contains_key(&key(record)));
+    untouched.chain(changes.values().flatten())
+}
+
+pub(crate) fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored records are plain data")
+}
+
+/// Neighbouring deletions become one range, so settling a long queue is one delete.
+fn records<T: Serialize>(changes: &BTreeMap<Counter, Option<T>>) -> Records {
+    let mut put = Vec::new();
+    let mut delete: Vec<RangeInclusive<Counter>> = Vec::new();
+    for (&key, record) in changes {
+        match (record, delete.last_mut()) {
+            (Some(record), _) => put.push((key, json(record))),
+            (None, Some(run)) if run.end() + 1 == key => *run = *run.start()..=key,
+            (None, _) => delete.push(key..=key),
+        }
+    }
+    Records { put, delete }
+}

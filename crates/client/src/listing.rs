@@ -1,0 +1,198 @@
+//! Which jobs a list shows, and in what order.
+
+use crate::{Attention, Row, State};
+use jobsheet_domain::{Job, JobId, Status, UserId};
+use std::{collections::HashSet, ops::Range};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    /// Everything set for today, then open jobs that have no date or are overdue.
+    #[default]
+    Today,
+    Upcoming,
+    Done,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    #[default]
+    Any,
+    Open,
+    InProgress,
+    Waiting,
+    NeedsAttention,
+    Flagged,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Who {
+    #[default]
+    Anyone,
+    Nobody,
+    Engineer(UserId),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Query {
+    pub tab: Tab,
+    /// Words that must all appear. A search looks in every tab.
+    pub text: String,
+    pub filter: Filter,
+    pub who: Who,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    pub jobs: Vec<JobId>,
+    /// How many jobs match in each of [`Tab::ALL`].
+    pub counts: [usize; 4],
+    /// Jobs with flagged evidence, whatever the query.
+    pub flagged: usize,
+}
+
+/// Where a job stands in time. Lists show the groups in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Today,
+    Undated,
+    Overdue,
+    Upcoming,
+    Past,
+}
+
+impl Tab {
+    pub const ALL: [Self; 4] = [Self::Today, Self::Upcoming, Self::Done, Self::All];
+
+    fn holds(self, group: Group, is_open: bool) -> bool {
+        match self {
+            Self::Today => group <= Group::Overdue,
+            Self::Upcoming => group == Group::Upcoming,
+            Self::Done => !is_open,
+            Self::All => true,
+        }
+    }
+}
+
+impl Query {
+    pub fn shown_tab(&self) -> Tab {
+        match self.text.trim() {
+            "" => self.tab,
+            _ => Tab::All,
+        }
+    }
+}
+
+impl Group {
+    fn of(job: &Job, is_open: bool, today_ms: &Range<i64>) -> Self {
+        match job.schedule() {
+            None if is_open => Self::Undated,
+            _ if today_ms.contains(&job.listed_ms()) => Self::Today,
+            Some(schedule) if is_open && schedule.start_ms < today_ms.start => Self::Overdue,
+            _ if is_open => Self::Upcoming,
+            _ => Self::Past,
+        }
+    }
+}
+
+impl Row {
+    /// Made on first use. Phone numbers and postcodes are found with or without their spaces.
+    fn search_text(&self) -> &str {
+        self.search_text.get_or_init(|| {
+            let details = &self.job.details;
+            let mut text = [
+                details.title.as_str(),
+                &details.customer,
+                &details.address,
+                &details.description,
+                "",
+            ]
+            .join("\n");
+            text.extend(details.address.split(' '));
+            text.push('\n');
+            text.extend(details.phone.split([' ', '-', '(', ')']));
+            text.to_lowercase()
+        })
+    }
+}
+
+impl State {
+    /// `today_ms` is the user's local day.
+    pub fn list(&self, query: &Query, today_ms: &Range<i64>) -> Listing {
+        let text = query.text.to_lowercase();
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let picked = self.picked_by(query.filter);
+        let shown = query.shown_tab();
+        let mut listing = Listing::default();
+        let mut ranked = Vec::new();
+        for row in self.jobs() {
+            let job = &row.job;
+            listing.flagged += usize::from(job.is_flagged());
+            if !passes(job, query, &picked) || !words.iter().all(|w| row.search_text().contains(w))
+            {
+                continue;
+            }
+            let is_open = job.is_open();
+            let group = Group::of(job, is_open, today_ms);
+            for (count, tab) in listing.counts.iter_mut().zip(Tab::ALL) {
+                *count += usize::from(tab.holds(group, is_open));
+            }
+            if shown.holds(group, is_open) {
+                // Nearest to now first, on either side of it.
+                let looks_back =
+                    shown == Tab::Done || matches!(group, Group::Overdue | Group::Past);
+                let direction = if looks_back { -1 } else { 1 };
+                ranked.push((
+                    group,
+                    direction * job.listed_ms(),
+                    job.created.done_ms,
+                    job.id,
+                ));
+            }
+        }
+        ranked.sort_unstable();
+        listing.jobs = ranked.into_iter().map(|(.., id)| id).collect();
+        listing
+    }
+
+    /// Does the slow part of a first search ahead of time.
+    pub fn prepare_search(&self) {
+        for row in self.jobs() {
+            row.search_text();
+        }
+    }
+
+    /// The jobs that pass a filter on sync state.
+    fn picked_by(&self, filter: Filter) -> HashSet<JobId> {
+        match filter {
+            Filter::Waiting => self.outbox.jobs().collect(),
+            Filter::NeedsAttention => {
+                let set_aside = self.entries().filter(|entry| entry.aside.is_some());
+                let set_aside = set_aside.map(|entry| entry.intent.job);
+                set_aside
+                    .chain(self.attention().map(Attention::job))
+                    .collect()
+            }
+            _ => HashSet::new(),
+        }
+    }
+}
+
+fn passes(job: &Job, query: &Query, picked: &HashSet<JobId>) -> bool {
+    let visit = job.current_visit();
+    let is_theirs = match query.who {
+        Who::Anyone => true,
+        Who::Nobody => visit.is_none_or(|visit| visit.engineer.is_none()),
+        Who::Engineer(user) => job.has_engineer(user),
+    };
+    is_theirs
+        && match query.filter {
+            Filter::Any => true,
+            Filter::Open => job.is_open(),
+            Filter::InProgress => {
+                job.is_open() && visit.is_some_and(|visit| visit.status != Status::Scheduled)
+            }
+            Filter::Waiting | Filter::NeedsAttention => picked.contains(&job.id),
+            Filter::Flagged => job.is_flagged(),
+        }
+}

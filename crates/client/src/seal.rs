@@ -1,0 +1,169 @@
+//! Choosing what to send, freezing it first, and noting when it fails.
+
+use crate::{Aside, Entry, State, change::Change, error::Halt, head::Fence};
+use jobsheet_domain::{IntentId, JobId};
+use jobsheet_protocol::{Counter, SyncRequest, WIRE_VERSION, Withdrawal, limits};
+use std::collections::HashSet;
+
+/// An entry is set aside once it has failed by itself this often: about half a minute of tries.
+const STRIKES_TO_SET_ASIDE: u32 = 6;
+/// An envelope's JSON, less its arguments, with room to spare.
+const ENVELOPE_BYTES: usize = 200;
+
+/// What an exchange should carry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Load {
+    /// Nothing, so nothing is sealed on a link that may be dead.
+    Probe,
+    /// The oldest entries that can go.
+    Batch { max_intents: usize },
+    /// The set-aside entry that has failed least.
+    SetAside,
+}
+
+impl Load {
+    const EVERYTHING: Self = Self::Batch {
+        max_intents: usize::MAX,
+    };
+}
+
+impl State {
+    /// Takes the lease.
+    pub(crate) fn plan_claim(&self) -> Change {
+        let mut change = self.begin_change();
+        change.head.lease = self.head.lease.next();
+        change
+    }
+
+    pub(crate) fn check_lease(&self, fence: Fence) -> Result<(), Halt> {
+        let holds = self.head.lease == fence;
+        holds.then_some(()).ok_or(Halt::Deposed)
+    }
+
+    /// The next request, and the seal that must be stored before it is sent.
+    pub(crate) fn plan_seal(&self, load: Load) -> (Option<Change>, SyncRequest) {
+        let batch = self.batch(load);
+        let last = batch.last().map_or(0, |entry| entry.counter());
+        // Seal first: a send that timed out may have committed.
+        let seal = (last > self.head.sealed_through).then(|| {
+            let mut change = self.begin_change();
+            change.head.sealed_through = last;
+            change
+        });
+        (seal, self.request(&batch))
+    }
+
+    /// The entries that are neither set aside nor held back.
+    pub fn moving_count(&self) -> usize {
+        self.candidates(Load::EVERYTHING).count()
+    }
+
+    pub(crate) fn has(&self, load: Load) -> bool {
+        self.candidates(load).next().is_some()
+    }
+
+    /// Counts an attempt against everything that is waiting.
+    pub(crate) fn plan_failure(&self) -> Option<Change> {
+        self.entries().next()?;
+        let mut change = self.begin_change();
+        change.head.failures += 1;
+        Some(change)
+    }
+
+    /// Blames one entry. With a `cause` that retrying will not cure, it is set aside at once.
+    pub(crate) fn strike(&self, id: IntentId, cause: Option<Aside>) -> Option<Entry> {
+        let mut entry = self.entries().find(|entry| entry.intent.id == id)?.clone();
+        entry.strikes += 1;
+        let is_out = entry.strikes >= STRIKES_TO_SET_ASIDE;
+        entry.aside = cause
+            .or(entry.aside)
+            .or(is_out.then_some(Aside::KeepsFailing));
+        Some(entry)
+    }
+
+    /// Only a set-aside entry can be withdrawn. It stays until the server has recorded that.
+    pub(crate) fn plan_withdraw(&self, counter: Counter) -> Option<Change> {
+        let mut entry = self.outbox.get(counter)?.clone();
+        entry.aside?;
+        entry.is_withdrawing = true;
+        let mut change = self.begin_change();
+        change.put(entry);
+        Some(change)
+    }
+
+    /// The entries that `load` could carry, oldest first. One that is set aside or unreadable
+    /// holds back the rest of its own job, and nothing else.
+    fn candidates(&self, load: Load) -> impl Iterator<Item = &Entry> {
+        let mut held_back: HashSet<JobId> = HashSet::new();
+        self.entries().filter(move |entry| {
+            let job = entry.intent.job;
+            let mut unreadable = self.outbox.unreadable.iter();
+            if held_back.contains(&job)
+                || unreadable.any(|u| u.job == Some(job) && u.counter < entry.counter())
+            {
+                return false;
+            }
+            held_back.extend(entry.aside.map(|_| job));
+            match load {
+                Load::Probe => false,
+                Load::Batch { .. } => entry.aside.is_none(),
+                Load::SetAside => entry.aside.is_some() && !entry.is_withdrawing,
+            }
+        })
+    }
+
+    fn batch(&self, load: Load) -> Vec<&Entry> {
+        let candidates = self.candidates(load);
+        let Load::Batch { max_intents } = load else {
+            return Vec::from_iter(candidates.min_by_key(|entry| entry.strikes));
+        };
+        let mut batch: Vec<&Entry> = Vec::new();
+        let mut bytes = 0;
+        for entry in candidates.take(max_intents) {
+            bytes += ENVELOPE_BYTES + entry.intent.envelope().action.get().len();
+            // Resends travel apart from new work, as their replies carry no rows.
+            let ends =
+                |first: &&Entry| bytes > limits::BATCH_BYTES || first.is_resend != entry.is_resend;
+            if batch.first().is_some_and(ends) {
+                break;
+            }
+            batch.push(entry);
+        }
+        batch
+    }
+
+    fn request(&self, batch: &[&Entry]) -> SyncRequest {
+        let is_in_batch = |entry: &Entry| {
+            let found = batch.binary_search_by_key(&entry.counter(), |entry| entry.counter());
+            found.is_ok()
+        };
+        let sealed = self
+            .entries()
+            .take_while(|entry| entry.counter() <= self.head.sealed_through);
+        let (withdrawing, awaiting): (Vec<&Entry>, Vec<&Entry>) = sealed
+            .filter(|entry| !is_in_batch(entry) && (entry.is_withdrawing || !entry.is_resend))
+            .take(limits::AWAITED_INTENTS)
+            .partition(|entry| entry.is_withdrawing);
+        let withdrawal = |entry: &Entry| Withdrawal {
+            id: entry.intent.id,
+            counter: entry.counter(),
+            job: entry.intent.job,
+        };
+        // Pulling before a restored server has everything again would take that work off the
+        // screen for a while.
+        let has_resends = self.candidates(Load::EVERYTHING).any(|e| e.is_resend);
+        SyncRequest {
+            wire: WIRE_VERSION,
+            firm: self.profile.firm,
+            user: self.profile.user.id,
+            device: self.head.device,
+            cursor: self.head.cursor.clone(),
+            refill: self.head.needs_refill,
+            push_only: has_resends,
+            intents: batch.iter().map(|e| e.intent.envelope().clone()).collect(),
+            awaiting: awaiting.iter().map(|entry| entry.intent.id).collect(),
+            withdrawals: withdrawing.into_iter().map(withdrawal).collect(),
+            panics: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! This tab's copy of the user's local database.
+
+use crate::{
+    Attention, Entry, Row,
+    change::Prepared,
+    head::Head,
+    outbox::{Outbox, Unreadable},
+    ports::{Packs, Snapshot},
+    replica::{Pack, Replica},
+};
+use jobsheet_domain::{Actor, DeviceId, JobId, People, Person};
+use jobsheet_protocol::{Counter, Profile};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+pub struct State {
+    pub(crate) profile: Profile,
+    pub(crate) head: Head,
+    /// The head as stored, which a commit must still find there.
+    pub(crate) stored_head: Option<String>,
+    pub(crate) people: People,
+    pub(crate) outbox: Outbox,
+    pub(crate) attention: BTreeMap<Counter, Attention>,
+    pub(crate) unreadable_attention: Vec<Unreadable>,
+    pub(crate) replica: Replica,
+    /// The jobs that the outbox changes. Every other job is read from the replica.
+    pub(crate) overlay: HashMap<JobId, Arc<Row>>,
+    /// Whether every pack has been read, and not just today's.
+    pub(crate) is_loaded: bool,
+    /// A pack did not decode.
+    pub(crate) is_damaged: bool,
+    jobs_version: u64,
+}
+
+impl State {
+    pub(crate) fn new(profile: Profile, device: DeviceId) -> Self {
+        Self {
+            people: People::from(vec![profile.user.clone()]),
+            profile,
+            head: Head::new(device, 0),
+            stored_head: None,
+            outbox: Outbox::default(),
+            attention: BTreeMap::new(),
+            unreadable_attention: Vec::new(),
+            replica: Replica::default(),
+            overlay: HashMap::new(),
+            is_loaded: false,
+            is_damaged: false,
+            jobs_version: 0,
+        }
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// The user, with the role that the last sync reported.
+    pub fn me(&self) -> &Person {
+        let user = &self.profile.user;
+        self.people.get(user.id).unwrap_or(user)
+    }
+
+    pub fn people(&self) -> &People {
+        &self.people
+    }
+
+    /// Whom a job can be given to: engineers first, by name.
+    pub fn assignees(&self) -> Vec<&Person> {
+        let mut people = Vec::from_iter(self.people.iter());
+        people.sort_unstable_by_key(|&person| (person.role.is_office(), &person.name));
+        people
+    }
+
+    pub fn device(&self) -> DeviceId {
+        self.head.device
+    }
+
+    /// The outbox, oldest first.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Entry> {
+        self.outbox.iter()
+    }
+
+    pub fn entries_of(&self, job: JobId) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.outbox.of_job(job)
+    }
+
+    /// Oldest first.
+    pub fn attention(&self) -> impl ExactSizeIterator<Item = &Attention> {
+        self.attention.values()
+    }
+
+    /// What the user should look at: rejected, set-aside and unreadable work.
+    pub fn attention_count(&self) -> usize {
+        let set_aside = self.entries().filter(|entry| entry.aside.is_some());
+        self.attention.len() + set_aside.count() + self.unreadable_count()
+    }
+
+    /// Stored work that this build cannot read. It is in the download of unsent work.
+    pub fn unreadable_count(&self) -> usize {
+        self.outbox.unreadable.len() + self.unreadable_attention.len()
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.is_loaded
+    }
+
+    /// Whether the first download of jobs has finished.
+    pub fn is_filled(&self) -> bool {
+        self.head.is_filled
+    }
+
+    pub fn last_sync_ms(&self) -> Option<i64> {
+        self.head.last_sync_ms
+    }
+
+    /// How far the device's clock was ahead of the server's at the last sync.
+    pub fn clock_error_ms(&self) -> i64 {
+        self.head.clock_error_ms
+    }
+
+    /// Changes whenever a [listing](Self::list) might, so that screens can skip the work.
+    pub fn jobs_version(&self) -> u64 {
+        self.jobs_version
+    }
+
+    /// A job on the device is, or was, the user's. The server checks that for itself.
+    pub(crate) fn actor(&self) -> Actor<'_> {
+        let me = self.me();
+        Actor {
+            user: me.id,
+            role: me.role,
+            has_held_job: true,
+            people: &self.people,
+        }
+    }
+
+    /// The packs that this copy may lack.
+    pub(crate) fn packs_wanted(&self) -> Packs {
+        match self.is_loaded {
+            true => Packs::WrittenAfter(self.head.revision),
+            false => Packs::All,
+        }
+    }
+
+    /// Catches up with the store. Afterwards it is not [loaded](Self::is_loaded) if `packs`
+    /// was not enough.
+    pub(crate) fn absorb(
+        &mut self,
+        snapshot: Snapshot,
+        packs: &Packs,
+        new_device: impl FnOnce() -> DeviceId,
+    ) {
+        if self.is_loaded && snapshot.head == self.stored_head {
+            return;
+        }
+        self.outbox = Outbox::decode(snapshot.outbox);
+        self.decode_attention(snapshot.attention);
+        let people = snapshot.people.as_deref().map(serde_json::from_str);
+        let stored = snapshot.head.as_deref().map(serde_json::from_str);
+        let head = stored.and_then(Result::ok).unwrap_or_else(|| {
+            let attended = self.attention.keys().next_back().copied().unwrap_or(0);
+            Head::new(new_device(), self.outbox.last_counter().max(attended))
+        });
+        let is_update = matches!(packs, Packs::WrittenAfter(_));
+        // The browser may have cleared the database under us, and it has begun again.
+        let is_same_database = head.device == self.head.device;
+        if !is_update || !is_same_database || head.replica_born != self.head.replica_born {
+            self.clear_replica();
+        }
+        self.is_loaded = *packs == Packs::All || (is_update && is_same_database);
+        self.head = head;
+        self.stored_head = snapshot.head;
+        match people {
+            Some(Ok(people)) => self.people = people,
+            Some(Err(_)) => self.is_damaged = true,
+            None => {}
+        }
+        let decoded = snapshot
+            .packs
+            .iter()
+            .filter_map(|bytes| Pack::decode(bytes));
+        let decoded: Vec<Pack> = decoded.collect();
+        self.is_damaged |= decoded.len() < snapshot.packs.len();
+        self.replica.install(decoded);
+        self.rebuild_overlay();
+        self.jobs_version += 1;
+    }
+
+    /// Follows a change that this tab has committed.
+    pub(crate) fn follow(&mut self, prepared: Prepared) {
+        let Prepared {
+            change,
+            packs,
+            write,
+        } = prepared;
+        if change.clears_replica {
+            self.clear_replica();
+        }
+        let mut touched = self.replica.install(packs);
+        for (counter, entry) in change.entries {
+            match entry {
+                Some(entry) => {
+                    touched.push(entry.intent.job);
+                    self.outbox.put(entry);
+                }
+                None => touched.extend(self.outbox.remove(counter)),
+            }
+        }
+        let touches_all = change.clears_replica || change.people.is_some();
+        let is_listed = touches_all || !touched.is_empty() || !change.attention.is_empty();
+        for (key, item) in change.attention {
+            match item {
+                Some(item) => self.attention.insert(key, item),
+                None => self.attention.remove(&key),
+            };
+        }
+        if let Some(people) = change.people {
+            self.people = people;
+        }
+        self.head = change.head;
+        self.stored_head = Some(write.head);
+        match touches_all {
+            true => self.rebuild_overlay(),
+            false => self.update_overlay(touched),
+        }
+        self.jobs_version += u64::from(is_listed);
+    }
+
+    fn clear_replica(&mut self) {
+        self.replica = Replica::default();
+        self.is_damaged = false;
+    }
+
+    fn decode_attention(&mut self, records: Vec<(Counter, String)>) {
+        self.attention.clear();
+        self.unreadable_attention.clear();
+        for (key, text) in records {
+            match serde_json::from_str(&text) {
+                Ok(item) => drop(self.attention.insert(key, item)),
+                Err(_) => self.unreadable_attention.push(Unreadable::new(key, text)),
+            }
+        }
+    }
+}
