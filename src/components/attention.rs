@@ -1,0 +1,118 @@
+//! Rejected changes, with the user's own words and the ways to deal with them.
+
+use super::{FormError, SyncBadge};
+use crate::{state::Session, words};
+use jobsheet_browser::page;
+use jobsheet_client::{Attention, Badge, Refusal};
+use jobsheet_domain::{Edit, JobId, Rejection};
+use leptos::{prelude::*, task::spawn_local};
+
+/// The items of one job, or else all of them.
+#[component]
+pub fn AttentionList(#[prop(optional)] job: Option<JobId>) -> impl IntoView {
+    let items = Session::current().select(move |state| {
+        let items = state
+            .attention()
+            .filter(|item| job.is_none_or(|job| item.job() == job));
+        Vec::from_iter(items.cloned())
+    });
+    view! {
+        <For each=move || items.get() key=|item| (item.key(), item.knock_ons.len()) let:item>
+            <Item item links_to_job=job.is_none() />
+        </For>
+    }
+    .into_any()
+}
+
+#[component]
+fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
+    let session = Session::current();
+    let key = item.key();
+    let error = RwSignal::new(None);
+    let is_copied = RwSignal::new(false);
+    let retry = move |_| {
+        spawn_local(async move {
+            if let Err(why) = session
+                .perform(async |tab| tab.client.retry(key).await)
+                .await
+            {
+                error.try_set(Some(session.explain(&why)));
+            }
+        });
+    };
+    let dismiss = move |_| {
+        session.or_alert(async move { Ok(session.tab().client.dismiss(key).await?) });
+    };
+    let text = StoredValue::new(plain_text(&item, session));
+    let copy = move |_| {
+        let text = text.get_value();
+        spawn_local(async move {
+            match page::copy(&text).await {
+                true => drop(is_copied.try_set(true)),
+                false => drop(error.try_set(Some("The browser did not allow copying.".into()))),
+            }
+        });
+    };
+    let (retry_label, dismiss_label) = match item.first.rejection {
+        Rejection::Clash { .. } => ("Use mine", "Keep theirs"),
+        _ => ("Retry", "Dismiss"),
+    };
+    let heading = links_to_job.then(|| {
+        view! { <h3><a href=format!("/jobs/{}", item.job())>{words::title(&item.job_title)}</a></h3> }
+    });
+    let knock_ons = (!item.knock_ons.is_empty()).then(|| {
+        let lines = item
+            .knock_ons
+            .iter()
+            .map(|refusal| view! { <li>{account(refusal, session)}</li> });
+        view! { <p class="muted">"Stopped with it:"</p><ul>{lines.collect_view()}</ul> }
+    });
+    view! {
+        <article class="card attention-item">
+            <header>
+                <SyncBadge badge=Badge::NeedsAttention />
+                <span class="muted">{words::moment(item.first.intent.done_ms)}</span>
+            </header>
+            {heading}
+            {account(&item.first, session)}
+            {knock_ons}
+            <FormError error />
+            <div class="buttons">
+                <button class="button" on:click=retry>{retry_label}</button>
+                <button class="button" on:click=copy>
+                    {move || if is_copied.get() { "Copied" } else { "Copy" }}
+                </button>
+                <button class="button" on:click=dismiss>{dismiss_label}</button>
+            </div>
+        </article>
+    }
+}
+
+/// What was refused and why, then the text at stake in full.
+fn account(refusal: &Refusal, session: Session) -> AnyView {
+    let quote = |whose: &'static str, text: String| {
+        view! { <blockquote><span class="muted">{whose}</span><p class="prose">{text}</p></blockquote> }
+    };
+    let theirs = match &refusal.rejection {
+        Rejection::Clash { retry } => match &**retry {
+            Edit::Detail { swap, .. } | Edit::Note { swap, .. } => Some(swap.from.clone()),
+            Edit::Assign { .. } | Edit::Reschedule { .. } => None,
+        },
+        _ => None,
+    };
+    view! {
+        <p>{session.peek(|state| words::refusal(refusal, state))}</p>
+        {words::own_words(&refusal.intent).map(|text| quote("You wrote", text))}
+        {theirs.map(|text| quote("They wrote", text))}
+    }
+    .into_any()
+}
+
+fn plain_text(item: &Attention, session: Session) -> String {
+    let mut lines = vec![words::title(&item.job_title)];
+    for refusal in item.refusals() {
+        lines.push(session.peek(|state| words::refusal(refusal, state)));
+        lines.extend(words::own_words(&refusal.intent));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,19 @@
+//! The pieces that several pages share.
+
+mod attention;
+mod badge;
+mod banner;
+mod confirm;
+mod form;
+mod frame;
+mod icon;
+mod shell;
+mod toasts;
+
+pub use attention::AttentionList;
+pub use badge::{SyncBadge, status_chip};
+pub use confirm::Confirm;
+pub use form::{DraftField, FormError, Kind, Picker, TextField, on_submit};
+pub use frame::{BackLink, Card, EmptyState, Gate, Notice, PageTitle};
+pub use icon::Icon;
+pub use shell::Shell;

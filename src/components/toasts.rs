@@ -1,0 +1,94 @@
+//! What the user must hear of at once. Toasts sit at the top, clear of the main action, and
+//! stay until they are answered.
+
+use super::Icon;
+use crate::{
+    state::{Installation, Session},
+    words,
+};
+use icondata_lu as lu;
+use jobsheet_client::Attention;
+use jobsheet_protocol::Counter;
+use leptos::prelude::*;
+
+/// More would fill a phone's screen. The rest follow as these are closed.
+const SHOWN_AT_ONCE: usize = 2;
+
+#[component]
+pub fn Toasts() -> impl IntoView {
+    let session = Session::current();
+    let unseen = session.select(|state| {
+        let unseen = state.attention().filter(|item| !item.is_seen);
+        Vec::from_iter(unseen.take(SHOWN_AT_ONCE).cloned())
+    });
+    let alert = move |text: String| {
+        view! {
+            <div class="toast" role="alert">
+                <Icon icon=lu::LuCircleAlert />
+                <p class="toast-body">{text}</p>
+                <Close on_close=move || session.alert.set(None) />
+            </div>
+        }
+    };
+    view! {
+        <div class="toasts">
+            {move || session.alert.get().map(alert)}
+            <For each=move || unseen.get() key=|item| (item.key(), item.knock_ons.len()) let:item>
+                <Rejected item />
+            </For>
+            <UpdateOffer />
+        </div>
+    }
+}
+
+#[component]
+fn Rejected(item: Attention) -> impl IntoView {
+    let session = Session::current();
+    let keys: [Counter; 1] = [item.key()];
+    let close = move || {
+        session.or_alert(async move { Ok(session.tab().client.mark_seen(&keys).await?) });
+    };
+    let knock_ons = (!item.knock_ons.is_empty()).then(|| {
+        format!(
+            " That also stopped {}.",
+            words::count(item.knock_ons.len(), "later change")
+        )
+    });
+    view! {
+        <div class="toast" role="alert">
+            <Icon icon=lu::LuTriangleAlert />
+            <div class="toast-body">
+                <strong>{words::title(&item.job_title)}</strong>
+                <p>{session.peek(|state| words::refusal(&item.first, state))}{knock_ons}</p>
+                <a href=format!("/jobs/{}", item.job()) on:click=move |_| close()>"Review job"</a>
+            </div>
+            <Close on_close=close />
+        </div>
+    }
+}
+
+#[component]
+fn UpdateOffer() -> impl IntoView {
+    let update = Installation::current().update;
+    let offer = move |ready: jobsheet_browser::shell::Update| {
+        view! {
+            <div class="toast calm" role="status">
+                <Icon icon=lu::LuDownload />
+                <p class="toast-body">"A new version is ready"</p>
+                <button class="button" on:click=move |_| ready.clone().apply()>"Update"</button>
+                <Close on_close=move || update.set(None) />
+            </div>
+        }
+    };
+    move || update.get().map(offer)
+}
+
+#[component]
+fn Close(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
+    view! {
+        <button class="icon-button" on:click=move |_| on_close.run(())>
+            <Icon icon=lu::LuX />
+            <span class="unseen">"Close"</span>
+        </button>
+    }
+}

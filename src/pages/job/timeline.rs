@@ -1,0 +1,134 @@
+//! What has happened on the job, newest first, each with its own badge.
+
+use super::{Shown, note::OwnNote};
+use crate::{
+    components::{Icon, SyncBadge},
+    words,
+};
+use icondata_lu as lu;
+use jobsheet_client::{Badge, Row, State, Target};
+use jobsheet_domain::{Action, Edit, Event, Flag, IntentId, Stamp};
+use leptos::prelude::*;
+
+/// How many more lines each "Show earlier" draws.
+const PAGE_LINES: usize = 30;
+
+#[derive(Clone, PartialEq)]
+struct Line {
+    id: IntentId,
+    heading: String,
+    text: String,
+    is_own_note: bool,
+    by: String,
+    done_ms: i64,
+    flag: Option<Flag>,
+    badge: Badge,
+}
+
+#[component]
+pub fn Timeline(job: Shown) -> impl IntoView {
+    let shown = RwSignal::new(PAGE_LINES);
+    // One more than is shown, to know whether there are more.
+    let lines =
+        job.select(move |row, state| Vec::from_iter(lines(row, state).take(shown.get() + 1)));
+    let first = move || Vec::from_iter(lines.read().iter().take(shown.get()).cloned());
+    let entry = move |first: Line| {
+        let id = first.id;
+        let line = Memo::new(move |last: Option<&Line>| {
+            let lines = lines.read();
+            lines
+                .iter()
+                .find(|line| line.id == id)
+                .or(last)
+                .unwrap_or(&first)
+                .clone()
+        });
+        view! { <Entry job line /> }
+    };
+    view! {
+        <ol class="lines timeline" aria-label="Timeline">
+            <For each=first key=|line| line.id children=entry />
+        </ol>
+        <Show when=move || { lines.read().len() > shown.get() }>
+            <button class="button" on:click=move |_| *shown.write() += PAGE_LINES>"Show earlier"</button>
+        </Show>
+    }
+}
+
+#[component]
+fn Entry(job: Shown, line: Memo<Line>) -> impl IntoView {
+    let Line {
+        id,
+        is_own_note,
+        done_ms,
+        ..
+    } = line.get_untracked();
+    let text = Memo::new(move |_| line.read().text.clone());
+    let body = match is_own_note {
+        true => view! { <OwnNote job note=id.into() text /> }.into_any(),
+        false => view! { <p class="prose">{text}</p> }.into_any(),
+    };
+    let flag = move || {
+        let flag = line.read().flag?;
+        Some(view! { <span class="flag"><Icon icon=lu::LuFlag />{words::flag(flag)}</span> })
+    };
+    view! {
+        <li>
+            <header>
+                <div class="line-body">
+                    <strong>{move || line.read().heading.clone()}</strong>
+                    <p class="muted">{move || line.read().by.clone()}" · "{words::moment(done_ms)}</p>
+                </div>
+                {move || view! { <SyncBadge badge=line.read().badge /> }}
+            </header>
+            {flag}
+            {body}
+        </li>
+    }
+}
+
+/// Unsent changes to the plan, then the job's records, then its creation.
+fn lines<'a>(row: &'a Row, state: &'a State) -> impl Iterator<Item = Line> + 'a {
+    let job = &row.job;
+    let line = move |id: IntentId, stamp: Stamp, heading: String| Line {
+        id,
+        heading,
+        text: String::new(),
+        is_own_note: false,
+        by: words::person(Some(stamp.by), state),
+        done_ms: stamp.done_ms,
+        flag: stamp.flag,
+        badge: state.badge_where(job.id, |intent| {
+            intent.id == id || Target::of(intent) == Target::Note(id.into())
+        }),
+    };
+    let me = state.me().id;
+    let intents = state.entries_of(job.id).rev().map(|entry| &entry.intent);
+    let unsent = intents.filter_map(move |intent| match intent.action {
+        Action::Edit(Edit::Note { .. }) => None,
+        Action::Edit(_) | Action::DeleteNote { .. } => {
+            let stamp = Stamp {
+                by: me,
+                done_ms: intent.done_ms,
+                flag: None,
+            };
+            Some(line(
+                intent.id,
+                stamp,
+                words::capitalised(&words::deed(intent, state)),
+            ))
+        }
+        _ => None,
+    });
+    let records = job.timeline.iter().rev().map(move |record| Line {
+        text: match &record.event {
+            Event::Note { text } | Event::Cancelled { reason: text } => text.clone(),
+            Event::Step { .. } | Event::Part { .. } => String::new(),
+        },
+        is_own_note: matches!(record.event, Event::Note { .. }) && record.stamp.by == me,
+        ..line(record.id, record.stamp, words::event(&record.event))
+    });
+    let is_known = job.life != jobsheet_domain::Life::Missing;
+    let raised = is_known.then(|| line(IntentId(job.id.0), job.created, "Raised the job".into()));
+    unsent.chain(records).chain(raised)
+}

@@ -1,0 +1,74 @@
+//! Draws only the rows near the screen, so a list costs the same at any length.
+
+use super::row::JobRow;
+use jobsheet_client::Listing;
+use leptos::{ev, html::Ul, prelude::*};
+use std::ops::Range;
+
+/// Rows drawn beyond each edge of the screen, so that a fling shows no gap.
+const SPARE_ROWS: usize = 10;
+/// Fills most screens before anything has been measured.
+const FIRST_ROWS: usize = 24;
+
+/// The style sheet gives every row one height, and sizes the list from these two counts.
+#[component]
+pub fn Window(listing: Memo<Listing>) -> impl IntoView {
+    let list = NodeRef::<Ul>::new();
+    let total = Memo::new(move |_| listing.read().jobs.len());
+    let near = RwSignal::new(0..FIRST_ROWS);
+    let measure = move || {
+        let rows = list
+            .get_untracked()
+            .and_then(|list| rows_near(&list, total.get_untracked()));
+        if let Some(rows) = rows.filter(|rows| *rows != *near.read_untracked()) {
+            near.set(rows);
+        }
+    };
+    let listeners = [
+        window_event_listener(ev::scroll, move |_| measure()),
+        window_event_listener(ev::resize, move |_| measure()),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(|listener| listener.remove()));
+    Effect::new(move || {
+        total.track();
+        // In the next frame, which has to lay the list out anyway.
+        request_animation_frame(move || {
+            if total.try_get_untracked().is_some() {
+                measure();
+            }
+        });
+    });
+    let drawn = Memo::new(move |_| {
+        let (near, total) = (near.get(), total.get());
+        let start = near.start.min(total.saturating_sub(near.len()));
+        start..near.end.min(total)
+    });
+    let jobs = move || {
+        listing
+            .read()
+            .jobs
+            .get(drawn.get())
+            .unwrap_or_default()
+            .to_vec()
+    };
+    view! {
+        <ul
+            class="jobs"
+            aria-label="Jobs"
+            node_ref=list
+            style=("--rows", move || total.get().to_string())
+            style=("--rows-above", move || drawn.read().start.to_string())
+        >
+            <For each=jobs key=|id| *id let:id><JobRow id /></For>
+        </ul>
+    }
+}
+
+fn rows_near(list: &web_sys::Element, total: usize) -> Option<Range<usize>> {
+    let frame = list.get_bounding_client_rect();
+    let row_px = Some(frame.height() / total as f64).filter(|px| px.is_normal())?;
+    let screen_px = window().inner_height().ok()?.as_f64()?;
+    let first = (-frame.top() / row_px) as usize;
+    let fit = (screen_px / row_px).ceil() as usize;
+    Some(first.saturating_sub(SPARE_ROWS)..(first + fit + SPARE_ROWS).max(FIRST_ROWS))
+}

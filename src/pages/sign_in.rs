@@ -1,0 +1,169 @@
+//! Signing in, and creating the first admin.
+
+use crate::{
+    components::{FormError, Gate, Kind, TextField, on_submit},
+    words,
+};
+use jobsheet_browser::account::{self, AccountError};
+use jobsheet_protocol::{ApiError, Credentials, DemoAccount, Profile, Setup, Welcome, limits};
+use leptos::{prelude::*, task::spawn_local};
+use leptos_router::{
+    NavigateOptions,
+    hooks::{use_location, use_navigate},
+};
+
+const SETUP_PATH: &str = "/setup";
+
+#[component]
+pub fn SignIn(on_signed_in: Callback<Profile>) -> impl IntoView {
+    let location = use_location();
+    if location.pathname.get_untracked() == SETUP_PATH {
+        let token = location
+            .hash
+            .get_untracked()
+            .trim_start_matches('#')
+            .to_owned();
+        return view! { <SetUp token on_signed_in /> }.into_any();
+    }
+    view! { <Gate title="Welcome back"><SignInForm on_signed_in /></Gate> }.into_any()
+}
+
+#[component]
+pub(super) fn SignInForm(
+    on_signed_in: Callback<Profile>,
+    #[prop(optional)] email: String,
+) -> impl IntoView {
+    let (email, password) = (RwSignal::new(email), RwSignal::new(String::new()));
+    let call = Call::new(on_signed_in, words::account);
+    let submit = on_submit(move || {
+        let (email, password) = (email.get_untracked(), password.get_untracked());
+        call.run(async { account::sign_in(&Credentials { email, password }).await });
+    });
+    let welcome = RwSignal::new(None::<Welcome>);
+    spawn_local(async move { drop(welcome.try_set(account::welcome().await.ok())) });
+    let demo = move |account: DemoAccount| {
+        let (label, role) = (
+            account.email.clone(),
+            words::capitalised(account.role.as_str()),
+        );
+        let fill = move |_| {
+            email.set(account.email.clone());
+            password.set(account.password.clone());
+        };
+        view! { <button type="button" on:click=fill>{label}<span class="muted">{role}</span></button> }
+    };
+    let hints = move |welcome: Welcome| {
+        match welcome.demo_accounts.first() {
+        Some(first) => view! {
+            <div class="demo">
+                <p>"This is a demo. Pick an account; each has the password "<code>{first.password.clone()}</code>"."</p>
+                {welcome.demo_accounts.into_iter().map(demo).collect_view()}
+            </div>
+        }
+        .into_any(),
+        None if welcome.needs_setup => view! {
+            <p class="muted">"No admin has been created yet. Open the set-up link that the server printed."</p>
+        }
+        .into_any(),
+        None => ().into_any(),
+    }
+    };
+    view! {
+        <form class="stack" on:submit=submit>
+            {field("Email", Kind::Email, email)}
+            {field("Password", Kind::Password, password)}
+            {call.controls("Sign in")}
+        </form>
+        {move || welcome.get().map(hints)}
+    }
+}
+
+#[component]
+fn SetUp(token: String, on_signed_in: Callback<Profile>) -> impl IntoView {
+    let [firm_name, name, email, password] = [(); 4].map(|()| RwSignal::new(String::new()));
+    let navigate = use_navigate();
+    let enter = Callback::new(move |profile| {
+        // The link is spent, so keep it out of the history.
+        navigate(
+            "/",
+            NavigateOptions {
+                replace: true,
+                ..Default::default()
+            },
+        );
+        on_signed_in.run(profile);
+    });
+    let call = Call::new(enter, |error| match error {
+        AccountError::Refused(ApiError::WrongCredentials) => {
+            "This link has been used, or the server has restarted and printed a new one.".into()
+        }
+        error => words::account(error),
+    });
+    let submit = on_submit(move || {
+        let setup = Setup {
+            token: token.clone(),
+            firm_name: firm_name.get_untracked(),
+            name: name.get_untracked(),
+            email: email.get_untracked(),
+            password: password.get_untracked(),
+        };
+        call.run(async move { account::set_up(&setup).await });
+    });
+    view! {
+        <Gate title="Set up your firm">
+            <form class="stack" on:submit=submit>
+                {field("Firm", Kind::Line, firm_name)}
+                {field("Your name", Kind::Line, name)}
+                {field("Email", Kind::Email, email)}
+                {field("Password", Kind::NewPassword, password)}
+                <p class="muted">{format!("Use at least {} characters.", limits::PASSWORD_MIN_CHARS)}</p>
+                {call.controls("Create admin")}
+            </form>
+        </Gate>
+    }
+}
+
+/// Not a draft: nothing typed here is stored on the device.
+fn field(label: &'static str, kind: Kind, value: RwSignal<String>) -> AnyView {
+    view! { <TextField label kind value on_input=move |text| value.set(text) /> }.into_any()
+}
+
+/// A form's request to the server.
+#[derive(Clone, Copy)]
+struct Call {
+    is_running: RwSignal<bool>,
+    error: RwSignal<Option<String>>,
+    on_success: Callback<Profile>,
+    explain: fn(&AccountError) -> String,
+}
+
+impl Call {
+    fn new(on_success: Callback<Profile>, explain: fn(&AccountError) -> String) -> Self {
+        Self {
+            is_running: RwSignal::new(false),
+            error: RwSignal::new(None),
+            on_success,
+            explain,
+        }
+    }
+
+    fn run(self, call: impl Future<Output = Result<Profile, AccountError>> + 'static) {
+        self.is_running.set(true);
+        self.error.set(None);
+        spawn_local(async move {
+            let outcome = call.await;
+            self.is_running.try_set(false);
+            match outcome {
+                Ok(profile) => drop(self.on_success.try_run(profile)),
+                Err(error) => drop(self.error.try_set(Some((self.explain)(&error)))),
+            }
+        });
+    }
+
+    fn controls(self, label: &'static str) -> impl IntoView {
+        view! {
+            <FormError error=self.error />
+            <button class="button primary" disabled=self.is_running>{label}</button>
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What the screens share. State comes down through signals, and commands go up through
+//! [`Session`].
+
+mod draft;
+mod installation;
+mod session;
+
+pub use draft::Draft;
+pub use installation::Installation;
+pub use session::Session;

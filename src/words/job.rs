@@ -1,0 +1,117 @@
+//! The parts of a job.
+
+use jobsheet_browser::time;
+use jobsheet_client::State;
+use jobsheet_domain::{Event, Field, Flag, Job, Life, Quantity, Schedule, Status, Step, UserId};
+
+/// A job that the server has no record of has no title either.
+pub fn title(title: &str) -> String {
+    if title.is_empty() {
+        "Unknown job"
+    } else {
+        title
+    }
+    .into()
+}
+
+pub fn field(field: Field) -> &'static str {
+    match field {
+        Field::Title => "Title",
+        Field::Customer => "Customer",
+        Field::Phone => "Phone",
+        Field::Address => "Address",
+        Field::AccessNotes => "Access notes",
+        Field::Description => "Description",
+    }
+}
+
+pub fn status(job: &Job) -> &'static str {
+    match (&job.life, job.current_visit()) {
+        (Life::Cancelled { .. }, _) => "Cancelled",
+        (Life::Deleted, _) => "Deleted",
+        (Life::Missing, _) | (_, None) => "Unknown",
+        (Life::Live, Some(visit)) => visit_status(visit.status),
+    }
+}
+
+pub(super) fn visit_status(status: Status) -> &'static str {
+    match status {
+        Status::Scheduled => "To do",
+        Status::Travelling => "Travelling",
+        Status::Working => "In progress",
+        Status::Paused => "Paused",
+        Status::Completed => "Completed",
+    }
+}
+
+/// The label of a step's button.
+pub fn step(step: Step) -> &'static str {
+    match step {
+        Step::StartTravel => "Start travel",
+        Step::StartWork => "Start work",
+        Step::Pause => "Pause",
+        Step::Complete => "Complete job",
+        Step::Reopen => "Reopen job",
+    }
+}
+
+/// The heading of a timeline record.
+pub fn event(event: &Event) -> String {
+    match event {
+        Event::Step { step, .. } => match step {
+            Step::StartTravel => "Set off",
+            Step::StartWork => "Started work",
+            Step::Pause => "Paused work",
+            Step::Complete => "Finished the job",
+            Step::Reopen => "Reopened the job",
+        }
+        .into(),
+        Event::Cancelled { .. } => "Cancelled the job".into(),
+        Event::Note { .. } => "Wrote a note".into(),
+        Event::Part { name, quantity } if *quantity < Quantity::ZERO => {
+            format!("Took back {} × {name}", -*quantity)
+        }
+        Event::Part { name, quantity } => format!("Used {quantity} × {name}"),
+    }
+}
+
+pub fn flag(flag: Flag) -> &'static str {
+    match flag {
+        Flag::Reassigned => "Arrived after the job was reassigned",
+        Flag::Cancelled => "Arrived after the job was cancelled",
+        Flag::Deleted => "Arrived after the job was deleted",
+        Flag::UnknownJob => "Arrived when the office had no such job",
+    }
+}
+
+pub fn person(user: Option<UserId>, state: &State) -> String {
+    match user.map(|user| state.people().get(user)) {
+        None => "no one".into(),
+        Some(None) => "someone else".into(),
+        Some(Some(person)) => person.name.clone(),
+    }
+}
+
+/// "Today 14:30", "Mon 4 Jan 09:00".
+pub fn moment(time_ms: i64) -> String {
+    let day = match time::today_ms().contains(&time_ms) {
+        true => "Today".into(),
+        false => time::day(time_ms),
+    };
+    format!("{day}, {}", time::clock(time_ms))
+}
+
+pub fn schedule(schedule: Option<Schedule>) -> String {
+    let Some(Schedule { start_ms, minutes }) = schedule else {
+        return "No date".into();
+    };
+    format!("{} ({})", moment(start_ms), duration(minutes))
+}
+
+pub fn duration(minutes: u32) -> String {
+    match (minutes / 60, minutes % 60) {
+        (0, minutes) => format!("{minutes} min"),
+        (hours, 0) => format!("{hours} h"),
+        (hours, minutes) => format!("{hours} h {minutes} min"),
+    }
+}

@@ -1,0 +1,33 @@
+//! Every sentence that is put together from data. Fixed labels stay with their controls.
+
+mod intent;
+mod job;
+mod rejection;
+mod sync;
+
+pub use intent::{deed, own_words, refusal};
+pub use job::{duration, event, field, flag, moment, person, schedule, status, step, title};
+pub use rejection::{not_accepted, quantity};
+pub use sync::{Tone, account, aside, banner, storage};
+
+/// How much of a long text is quoted in a sentence.
+const QUOTE_CHARS: usize = 80;
+
+/// "1 change", "6 changes".
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    let first = chars.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(chars).collect()
+}
+
+fn quoted(text: &str) -> String {
+    match text.char_indices().nth(QUOTE_CHARS) {
+        Some((end, _)) => format!("“{}…”", &text[..end]),
+        None if text.is_empty() => "nothing".into(),
+        None => format!("“{text}”"),
+    }
+}
