@@ -4,6 +4,8 @@ use crate::Outcome;
 use std::{env, fs, path::Path, process::Command};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
+/// Keep in step with `scripts/setup`.
+const OLDEST_WASM_OPT: u32 = 116;
 
 pub fn require(root: &Path) -> Outcome<()> {
     let lock = fs::read_to_string(root.join("Cargo.lock"))?;
@@ -25,8 +27,10 @@ pub fn require(root: &Path) -> Outcome<()> {
             "wasm-bindgen {bindgen}: cargo install --locked wasm-bindgen-cli@{bindgen}"
         ));
     }
-    if output("wasm-opt", &["--version"]).is_none() {
-        missing.push("wasm-opt: install binaryen, or cargo install --locked wasm-opt".into());
+    if wasm_opt_version().is_none_or(|found| found < OLDEST_WASM_OPT) {
+        missing.push(format!(
+            "wasm-opt {OLDEST_WASM_OPT} or later: install binaryen, or cargo install --locked wasm-opt"
+        ));
     }
     if missing.is_empty() {
         return Ok(());
@@ -38,6 +42,11 @@ fn has_wasm_target() -> Outcome<bool> {
     let arguments = ["--print", "target-libdir", "--target", WASM_TARGET];
     let folder = output(&env::var("RUSTC")?, &arguments);
     Ok(folder.is_some_and(|folder| Path::new(folder.trim()).is_dir()))
+}
+
+fn wasm_opt_version() -> Option<u32> {
+    let text = output("wasm-opt", &["--version"])?;
+    text.split_whitespace().find_map(|word| word.parse().ok())
 }
 
 fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
