@@ -1,0 +1,136 @@
+/** A phone or a desktop: one Chromium, with its profile on disk, behind its own link. */
+
+import { type BrowserContext, chromium, type Page } from "@playwright/test";
+import { launchOptions } from "./chromium.ts";
+import { Link } from "./link.ts";
+import { removeFolder, temporaryFolder } from "./paths.ts";
+
+const SCREENS = {
+  phone: { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true },
+  desktop: { viewport: { width: 1440, height: 900 } },
+};
+
+type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentContext>[1]>;
+
+export interface DeviceOptions {
+  /** A phone by default. */
+  screen?: keyof typeof SCREENS;
+  /** Anything else for Playwright, such as a time zone or a colour scheme. */
+  context?: ContextOptions;
+}
+
+export class Device {
+  readonly link: Link;
+  readonly #profile: string;
+  readonly #options: DeviceOptions;
+  readonly #errors: string[] = [];
+  readonly #expectedErrors: RegExp[] = [];
+  #running: { context: BrowserContext; processId: number } | undefined;
+
+  private constructor(link: Link, profile: string, options: DeviceOptions) {
+    this.link = link;
+    this.#profile = profile;
+    this.#options = options;
+  }
+
+  static async create(server: { port: number }, options: DeviceOptions = {}): Promise<Device> {
+    const device = new Device(
+      await Link.open(server.port),
+      await temporaryFolder("profile"),
+      options,
+    );
+    try {
+      await device.launch();
+    } catch (error) {
+      await device.dispose();
+      throw error;
+    }
+    return device;
+  }
+
+  /** A new one after each launch. */
+  get context(): BrowserContext {
+    if (!this.#running) throw new Error("The browser is not running");
+    return this.#running.context;
+  }
+
+  /** The tabs that have been opened since the last launch, and not closed. */
+  get tabs(): Page[] {
+    return this.#running?.context.pages().filter((tab) => tab.url() !== "about:blank") ?? [];
+  }
+
+  async openTab(path = "/"): Promise<Page> {
+    const tab = await this.context.newPage();
+    await tab.goto(path);
+    return tab;
+  }
+
+  /** Starts the browser again after `quit` or `kill`, on the same profile and with no tabs. */
+  async launch(): Promise<void> {
+    if (this.#running) throw new Error("The browser is already running");
+    // An ordinary context would keep IndexedDB in memory.
+    const context = await chromium.launchPersistentContext(this.#profile, {
+      ...launchOptions(),
+      ...SCREENS[this.#options.screen ?? "phone"],
+      baseURL: this.link.origin,
+      locale: "en-GB",
+      ...this.#options.context,
+    });
+    context.on("weberror", (event) =>
+      this.#errors.push(event.error().stack || String(event.error())),
+    );
+    context.on("console", (message) => {
+      if (/Content.Security.Policy/.test(message.text())) this.#errors.push(message.text());
+    });
+    this.#running = { context, processId: await browserProcessId(context) };
+  }
+
+  /** Exits cleanly, which is the only way to be sure that Chromium has saved its cookies. */
+  async quit(): Promise<void> {
+    const context = this.#running?.context;
+    this.#running = undefined;
+    await context?.close();
+  }
+
+  async restart(): Promise<void> {
+    await this.quit();
+    await this.launch();
+  }
+
+  /** SIGKILLs the browser and its children. The signal is sent before this first yields. */
+  async kill(): Promise<void> {
+    if (!this.#running) throw new Error("The browser is not running");
+    const { context, processId } = this.#running;
+    this.#running = undefined;
+    const closed = context.waitForEvent("close");
+    // Playwright makes each browser the leader of a new process group.
+    process.kill(-processId, "SIGKILL");
+    await closed;
+  }
+
+  /** Excuses matching page errors and policy violations, and requires at least one. */
+  expectError(pattern: RegExp): void {
+    this.#expectedErrors.push(pattern);
+  }
+
+  /** Cleans up, then throws if any page had an uncaught error or broke the security policy. */
+  async dispose(): Promise<void> {
+    await this.quit();
+    await this.link.close();
+    await removeFolder(this.#profile);
+    const [errors, expected] = [this.#errors, this.#expectedErrors];
+    const problems = [
+      ...errors.filter((error) => !expected.some((pattern) => pattern.test(error))),
+      ...expected.filter((p) => !errors.some((e) => p.test(e))).map((p) => `No error matched ${p}`),
+    ];
+    if (problems.length > 0) throw new Error(`In the browser:\n${problems.join("\n")}`);
+  }
+}
+
+async function browserProcessId(context: BrowserContext): Promise<number> {
+  const session = await context.browser()?.newBrowserCDPSession();
+  const processes = await session?.send("SystemInfo.getProcessInfo");
+  const id = processes?.processInfo.find(({ type }) => type === "browser")?.id;
+  if (!id) throw new Error("Chromium did not give its process id");
+  return id;
+}

@@ -1,0 +1,143 @@
+import type { Page } from "@playwright/test";
+import { answer, captivePortal, type Fault } from "../support/faults.ts";
+import { expect, test } from "../support/fixtures.ts";
+import {
+  clearHttpCache,
+  firstJob,
+  install,
+  jobsHeading,
+  loseCachedFiles,
+  updateNotice,
+  WASM,
+} from "../support/pwa.ts";
+import { Release } from "../support/release.ts";
+
+const usesSheet = (tab: Page, path: string) => tab.locator(`link[href="${path}"]`);
+const cacheNames = (tab: Page) => tab.evaluate(() => caches.keys());
+
+/** Has the browser look for a new worker, and resolves to the state in which its install ends. */
+function tryUpdate(tab: Page): Promise<ServiceWorkerState> {
+  return tab.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    const worker = registration.installing;
+    if (!worker) throw new Error("No new worker was found");
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+    return worker.state;
+  });
+}
+
+async function acceptUpdate(tab: Page, release: Release): Promise<void> {
+  await tab.getByRole("button", { name: "Update", exact: true }).click();
+  await expect(usesSheet(tab, release.newSheet)).toBeAttached();
+  await expect(jobsHeading(tab)).toBeVisible();
+}
+
+let second: Release;
+test.beforeAll(async () => {
+  second = await Release.create("second");
+});
+
+test("an update is offered and not forced, and another tab keeps its version", async ({
+  newDevice,
+}) => {
+  const device = await newDevice();
+  const tab = await install(device);
+  const other = await device.openTab();
+  await expect(jobsHeading(other)).toBeVisible();
+  await clearHttpCache(tab);
+  device.link.paths.length = 0;
+
+  second.serve(device.link);
+  await tab.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(updateNotice(tab)).toBeVisible();
+  expect(
+    device.link.paths.filter((path) => WASM.test(path)),
+    "unchanged files are reused",
+  ).toEqual([]);
+
+  device.link.cut();
+  await tab.reload();
+  await expect(usesSheet(tab, second.oldSheet)).toBeAttached();
+  await acceptUpdate(tab, second);
+  await expect(updateNotice(tab)).toBeHidden();
+
+  await expect(usesSheet(other, second.oldSheet)).toBeAttached();
+  expect(await other.evaluate(async () => (await fetch("/index.html")).text())).toContain(
+    second.oldSheet,
+  );
+  expect(await other.evaluate(async (path) => (await fetch(path)).ok, second.oldSheet)).toBe(true);
+  await firstJob(other).click();
+  await expect(other.getByRole("button", { name: "Add note" })).toBeVisible();
+  await other.goBack();
+  await acceptUpdate(other, second);
+});
+
+const corruptions: Record<string, Fault> = {
+  "a portal's page": captivePortal,
+  "a truncated file": async (request, forward) => {
+    const whole = await forward({ ...request, path: second.oldSheet, headers: {} });
+    return { ...whole, body: whole.body.subarray(0, 40) };
+  },
+  "a server error": answer({ status: 503 }),
+};
+for (const [name, fault] of Object.entries(corruptions)) {
+  test(`an update with ${name} in it never goes live, and a later try resumes`, async ({
+    newDevice,
+  }) => {
+    const device = await newDevice();
+    let tab = await install(device);
+    const corruption = device.link.intercept(second.newSheet, fault);
+    second.serve(device.link);
+    expect(await tryUpdate(tab)).toBe("redundant");
+    await expect(updateNotice(tab)).toBeHidden();
+
+    // With every tab closed, a worker that had installed would now take over.
+    device.link.cut();
+    await device.restart();
+    tab = await device.openTab();
+    await expect(jobsHeading(tab)).toBeVisible();
+    await expect(usesSheet(tab, second.oldSheet)).toBeAttached();
+
+    corruption.remove();
+    device.link.paths.length = 0;
+    device.link.restore();
+    await tab.reload();
+    await acceptUpdate(tab, second);
+    expect(device.link.paths).not.toContain("/index.html");
+  });
+}
+
+test("a version that has lost files is replaced without waiting", async ({ newDevice }) => {
+  const device = await newDevice();
+  const tab = await install(device);
+  await loseCachedFiles(tab, /\.css$/);
+  second.serve(device.link);
+  await tryUpdate(tab);
+  await expect
+    .poll(() => tab.evaluate(async () => (await navigator.serviceWorker.ready).waiting))
+    .toBeNull();
+  await tab.reload();
+  await expect(usesSheet(tab, second.newSheet)).toBeAttached();
+});
+
+test("an old version's files are deleted once its last tab has closed", async ({ newDevice }) => {
+  const third = await Release.create("third");
+  const device = await newDevice();
+  const oldest = await install(device);
+  const [firstCache] = await cacheNames(oldest);
+  const tab = await device.openTab();
+  const servingSecond = second.serve(device.link);
+  await tab.reload();
+  await acceptUpdate(tab, second);
+  third.serve(device.link);
+  servingSecond.remove();
+  await tab.reload();
+  await acceptUpdate(tab, third);
+  expect(await cacheNames(tab)).toHaveLength(3);
+
+  await oldest.close();
+  await tab.reload();
+  await expect.poll(() => cacheNames(tab)).toHaveLength(2);
+  expect(await cacheNames(tab)).not.toContain(firstCache);
+});

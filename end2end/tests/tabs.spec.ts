@@ -1,0 +1,153 @@
+/** Several tabs, and several people, on one device. */
+
+import { ENGINEER, SECOND_ENGINEER } from "../support/api.ts";
+import { App, SYNCED, WAITING } from "../support/app.ts";
+import { expect, test } from "../support/day.ts";
+import { carriesIntents, SYNC_PATH } from "../support/exchange.ts";
+import { dropReply, holdReply } from "../support/faults.ts";
+import { freeze, thaw } from "../support/freeze.ts";
+
+/** Collects the tab's own sync requests from now on. */
+function requestsOf(app) {
+  const requests = [];
+  app.tab.on("request", (request) => request.url().endsWith(SYNC_PATH) && requests.push(request));
+  return requests;
+}
+
+async function secondTab(phone, job) {
+  const second = await App.open(phone, `/jobs/${job.id}`);
+  await second.untilUpToDate();
+  return second;
+}
+
+test("two tabs show the same, share one event stream, and only one sends", async ({
+  app,
+  phone,
+  job,
+}) => {
+  const second = await secondTab(phone, job);
+  const [fromFirst, fromSecond] = [requestsOf(app), requestsOf(second)];
+  phone.link.cut();
+  await app.addNote("From the first");
+  await expect(second.timeline.first()).toContainText("From the first");
+  await second.addNote("From the second");
+  await expect(app.timeline.first()).toContainText("From the second");
+  for (const each of [app, second])
+    await expect(each.banner).toHaveText("Offline · 2 changes waiting");
+
+  phone.link.restore();
+  await second.syncNow();
+  for (const each of [app, second]) await each.untilUpToDate();
+  expect([fromFirst.length > 0, fromSecond.length]).toEqual([true, 0]);
+  await expect.poll(() => phone.link.openEventStreams).toBe(1);
+});
+
+test("Sync now in two tabs while the retry timer fires runs one drainer", async ({
+  app,
+  phone,
+  job,
+  records,
+}) => {
+  const second = await secondTab(phone, job);
+  let [inFlight, mostInFlight] = [0, 0];
+  const failing = phone.link.intercept(carriesIntents, async () => undefined);
+  phone.link.intercept(SYNC_PATH, async (_request, forward) => {
+    mostInFlight = Math.max(mostInFlight, ++inFlight);
+    return forward().finally(() => inFlight--);
+  });
+  await app.addPart("Valve", "1");
+  await failing.done;
+  failing.remove();
+  const hold = holdReply();
+  const sends = phone.link.intercept(carriesIntents, hold);
+  await Promise.all([app.go("Sync"), second.go("Sync")]);
+  await expect.poll(() => records.audit(ENGINEER)).toHaveLength(1);
+  await Promise.all([app.button("Sync now").click(), second.button("Sync now").click()]);
+  hold.release();
+
+  for (const each of [app, second]) await each.untilUpToDate();
+  expect([mostInFlight, sends.count]).toEqual([1, 1]);
+});
+
+test("a lost reply, retried from two tabs and across a server restart, has one effect", async ({
+  app,
+  phone,
+  server,
+  job,
+  records,
+}) => {
+  const second = await secondTab(phone, job);
+  const losing = phone.link.intercept(SYNC_PATH, dropReply);
+  await app.addPart("Valve", "3");
+  await expect.poll(() => records.audit(ENGINEER)).toHaveLength(1);
+  await Promise.all([app.syncNow(), second.syncNow()]);
+  await app.tab.close();
+  await server.restart();
+  await expect(second.queue).toContainText([WAITING]);
+  losing.remove();
+
+  await second.button("Sync now").click();
+  await second.untilUpToDate();
+  await second.openJob(job.details.title);
+  await expect(second.total("Valve")).toHaveText("3");
+  expect(records.audit(ENGINEER)).toHaveLength(1);
+  expect(records.job(job.id).timeline).toHaveLength(1);
+});
+
+test("a visible tab takes over from a leader frozen in the middle of a send", async ({
+  app,
+  phone,
+  job,
+  records,
+}) => {
+  const second = await secondTab(phone, job);
+  const hold = holdReply();
+  phone.link.interceptOnce(carriesIntents, hold);
+  await app.addPart("Valve", "1");
+  await hold.reached;
+  await freeze(app.tab);
+  await second.button("One more Valve").click();
+
+  await expect(second.jobHeader).toContainText(WAITING);
+  await expect(second.jobHeader).toContainText(SYNCED, { timeout: 10_000 });
+
+  hold.release();
+  await thaw(app.tab);
+  await app.button("One more Valve").click();
+  for (const each of [app, second]) {
+    await expect(each.total("Valve")).toHaveText("3");
+    await each.untilUpToDate();
+  }
+  expect(records.audit(ENGINEER)).toHaveLength(3);
+  await expect.poll(() => phone.link.openEventStreams).toBe(1);
+});
+
+test("one person's queue is never shown to, or sent as, the next", async ({
+  app,
+  phone,
+  job,
+  records,
+}) => {
+  const second = await secondTab(phone, job);
+  const blocked = phone.link.intercept(carriesIntents, async () => undefined);
+  await app.addNote("Mine alone");
+  await app.go("Account");
+  await expect(app.tab.getByText("1 unsent change will stay on this device")).toBeVisible();
+  await app.button("Sign out").click();
+  for (const each of [app, second]) await expect(each.button("Sign in")).toBeVisible();
+  blocked.remove();
+
+  await app.signIn(SECOND_ENGINEER);
+  for (const each of [app, second]) await each.untilUpToDate();
+  await expect(second.title).toHaveText("This job is not on this device");
+  await app.go("Sync");
+  await expect(app.tab.getByText("Nothing is waiting")).toBeVisible();
+  expect(records.notes(job.id)).toEqual([]);
+
+  await app.go("Account");
+  await app.button("Sign out").click();
+  await app.signIn(ENGINEER);
+  await app.untilUpToDate();
+  expect(records.audit(ENGINEER).map((row) => row.kind)).toEqual(["add_note"]);
+  expect(records.audit(SECOND_ENGINEER)).toEqual([]);
+});
