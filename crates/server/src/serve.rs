@@ -1,13 +1,10 @@
 //! The life of a serving process: listen, announce, and shut down when told to.
 
-use crate::{Clock, Config, Server};
+use crate::{Clock, Config, Server, http};
 use anyhow::{Context, ensure};
-use axum::{Router, serve::ListenerExt};
-use std::{io, net::SocketAddr, time::Duration};
+use axum::Router;
+use std::{io, net::SocketAddr};
 use tokio::net::TcpListener;
-
-/// How long requests in progress get to finish. One that is cut off is simply sent again.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
 pub async fn serve(config: Config, listen: SocketAddr, app: Router) -> anyhow::Result<()> {
     ensure!(
@@ -27,24 +24,11 @@ pub async fn serve(config: Config, listen: SocketAddr, app: Router) -> anyhow::R
     println!("Listening on http://{address}");
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
 
-    let listener = listener.tap_io(|socket| {
-        if let Err(error) = socket.set_nodelay(true) {
-            tracing::debug!(%error, "cannot turn off Nagle's algorithm");
-        }
-    });
-    let service = server.router(app);
-    let service = service.into_make_service_with_connect_info::<SocketAddr>();
-    let serving = axum::serve(listener, service)
-        .with_graceful_shutdown(server.stopping.clone().cancelled_owned());
-    let out_of_grace = async {
+    let stop = async {
         told_to_stop.await;
         server.stop();
-        tokio::time::sleep(SHUTDOWN_GRACE).await;
     };
-    tokio::select! {
-        served = serving => served?,
-        () = out_of_grace => tracing::warn!("cut off requests that were still in progress"),
-    }
+    http::accept_until(stop, listener, server.router(app)).await;
     server.close().await;
     tracing::info!("stopped");
     Ok(())

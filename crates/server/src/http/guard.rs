@@ -3,12 +3,14 @@
 use crate::{Error, Server};
 use axum::{
     extract::{Request, State},
-    http::{HeaderMap, HeaderValue, header, uri::Authority},
+    http::{HeaderMap, HeaderName, HeaderValue, header, uri::Authority},
     middleware::Next,
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use jobsheet_protocol::{ApiError, CSRF_HEADER, paths};
 use std::{net::IpAddr, time::Instant};
+
+const NO_STORE: (HeaderName, &str) = (header::CACHE_CONTROL, "no-store");
 
 const SECURITY_HEADERS: [(&str, &str); 6] = [
     (
@@ -38,11 +40,11 @@ pub async fn keep_demo_local(
     State(server): State<Server>,
     request: Request,
     next: Next,
-) -> Result<Response, Error> {
+) -> Response {
     if server.config.is_demo && !is_for_loopback(request.headers()) {
-        return Err(ApiError::CrossSite.into());
+        return ([NO_STORE], Error::from(ApiError::CrossSite)).into_response();
     }
-    Ok(next.run(request).await)
+    next.run(request).await
 }
 
 /// `Origin` is not compared with `Host`, as proxies rewrite one and not the other.
@@ -67,16 +69,13 @@ pub async fn log_and_forbid_caching(request: Request, next: Next) -> Response {
         paths::EVENTS,
     ];
     let path = known.into_iter().find(|path| *path == request.uri().path());
-    let mut response = next.run(request).await;
+    let response = next.run(request).await;
     if let Some(path) = path {
         let status = response.status().as_u16();
         let elapsed_ms = started.elapsed().as_millis() as u64;
         tracing::info!(%method, path, status, elapsed_ms, "request");
     }
-    let no_store = HeaderValue::from_static("no-store");
-    let headers = response.headers_mut();
-    headers.insert(header::CACHE_CONTROL, no_store);
-    response
+    ([NO_STORE], response).into_response()
 }
 
 /// Whether the browser believes that it is talking to its own machine.

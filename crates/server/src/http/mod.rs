@@ -3,9 +3,12 @@
 mod account;
 mod body;
 mod caller;
+mod connections;
 mod events;
 mod guard;
 mod refusal;
+
+pub use connections::accept_until;
 
 use crate::{
     Error, Server,

@@ -1,0 +1,62 @@
+//! Accepting connections. `axum::serve` would do, but it waits for ever for a request's head.
+
+use axum::{Extension, Router, extract::ConnectInfo, serve::Listener};
+use hyper::server::conn::http1;
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    server::graceful::GracefulShutdown,
+    service::TowerToHyperService,
+};
+use std::{pin::pin, time::Duration};
+use tokio::net::TcpListener;
+use tower::Layer;
+
+/// Also ends an idle connection, such as one from a phone that lost its signal. It is longer than
+/// proxies keep theirs, so that none reuses a connection just as it closes.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(150);
+/// How long requests in progress get to finish. One that is cut off is simply sent again.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
+
+pub async fn accept_until(stop: impl Future<Output = ()>, mut listener: TcpListener, app: Router) {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new())
+        .header_read_timeout(HEAD_TIMEOUT);
+    let connections = GracefulShutdown::new();
+    let mut stop = pin!(stop);
+    loop {
+        let (socket, peer) = tokio::select! {
+            // Unlike the listener's own method, this one rides out a shortage of descriptors.
+            accepted = Listener::accept(&mut listener) => accepted,
+            () = &mut stop => break,
+        };
+        if let Err(error) = socket.set_nodelay(true) {
+            tracing::debug!(%error, "cannot turn off Nagle's algorithm");
+        }
+        let service = TowerToHyperService::new(Extension(ConnectInfo(peer)).layer(app.clone()));
+        tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(socket), service)));
+    }
+    drop(listener);
+    let finished = tokio::time::timeout(SHUTDOWN_GRACE, connections.shutdown());
+    if finished.await.is_err() {
+        tracing::warn!("cut off requests that were still in progress");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tokio::{io::AsyncReadExt, net::TcpStream};
+
+    #[tokio::test(start_paused = true)]
+    async fn connection_that_sends_no_request_is_closed() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(accept_until(
+            std::future::pending(),
+            listener,
+            Router::new(),
+        ));
+        let mut client = TcpStream::connect(address).await.unwrap();
+        assert_eq!(client.read(&mut [0]).await.unwrap(), 0);
+    }
+}
