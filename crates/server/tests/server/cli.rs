@@ -1,0 +1,177 @@
+//! The binary: its commands, its output and its signals.
+
+use crate::support::*;
+use jobsheet_domain::Role;
+use jobsheet_protocol::{ApiError, Profile, SyncReply, paths};
+use serde_json::{Value, json};
+use std::io::BufRead;
+use tempfile::TempDir;
+use uuid::Uuid;
+
+const ADD: &str = "user add --email Owner@example.com --name Owner --role admin";
+
+#[track_caller]
+fn assert_refused(result: Result<(), String>, mention: &str) {
+    let errors = result.unwrap_err();
+    assert!(errors.contains(mention), "{errors}");
+}
+
+fn sign_in_to_demo(server: &mut Process) -> Profile {
+    let credentials = json!({"email": "engineer@example.com", "password": "demo"});
+    server.post(paths::SESSION, &credentials)
+}
+
+#[test]
+fn first_start_prints_a_setup_link_and_later_starts_do_not() {
+    let data = TempDir::new().unwrap();
+    let mut server = Process::start(data.path(), "serve");
+    let link = format!("{}/setup#", server.url);
+    let token = server.preamble[0].split_once(&link).unwrap().1.to_owned();
+    let setup = json!({
+        "token": token, "firm_name": "Firm", "name": "Owner",
+        "email": "owner@example.com", "password": PASSWORD,
+    });
+    assert_eq!(
+        server.post::<Profile>(paths::SETUP, &setup).user.role,
+        Role::Admin
+    );
+    let log = server.stop("INT");
+    assert!(!log.contains(&token) && !log.contains(PASSWORD));
+    assert!(Process::start(data.path(), "serve").preamble.is_empty());
+}
+
+#[test]
+fn signal_ends_open_streams_and_leaves_one_database_file() {
+    for signal in ["INT", "TERM"] {
+        let data = TempDir::new().unwrap();
+        let mut server = Process::start(data.path(), "serve --demo");
+        sign_in_to_demo(&mut server);
+        let stream = server.get(paths::EVENTS);
+        let log = server.stop(signal);
+        assert!(!log.contains("cut off"), "{log}");
+        let lines: Vec<_> = stream.lines().map(Result::unwrap).collect();
+        assert_eq!(lines, [": open", ""]);
+        assert_eq!(std::fs::read_dir(data.path()).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn log_is_json_with_bounded_panic_reports_and_no_secrets_or_customer_text() {
+    let data = TempDir::new().unwrap();
+    let mut server = Process::start(data.path(), "serve --demo --log-level debug");
+    let profile = sign_in_to_demo(&mut server);
+    let device = Uuid::new_v4();
+    let panic =
+        json!({"location": "é".repeat(999), "app_version": "1", "queue_depth": 6, "at_ms": 1});
+    let intent = json!({
+        "id": Uuid::new_v4(), "counter": 1, "job": Uuid::new_v4(), "done_ms": 1, "version": 1,
+        "action": note("The key is under the mat"),
+    });
+    let request = json!({
+        "wire": 1, "firm": profile.firm, "user": profile.user.id, "device": device,
+        "intents": [intent], "panics": vec![panic; 11],
+    });
+    assert_eq!(
+        outcomes(&server.post::<SyncReply>(paths::SYNC, &request)),
+        [APPLIED]
+    );
+
+    let log = server.stop("TERM");
+    assert!(!log.contains("under the mat") && !log.contains(server.session_token()));
+    let lines = log
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let warnings: Vec<_> = lines.filter(|line| line["level"] == "WARN").collect();
+    assert_eq!(warnings.len(), 10);
+    assert_eq!(
+        (&warnings[0]["device"], &warnings[0]["queue_depth"]),
+        (&json!(device), &json!(6))
+    );
+    assert_eq!(warnings[0]["location"], "é".repeat(200));
+}
+
+#[cfg(unix)]
+#[test]
+fn data_folder_and_every_file_in_it_are_private() {
+    use std::{fs, os::unix::fs::PermissionsExt, path::Path};
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    let parent = TempDir::new().unwrap();
+    let data = parent.path().join("firm/data");
+    let _server = Process::start(&data, "serve");
+    assert_eq!(mode(&data), 0o700);
+    let files = fs::read_dir(&data)
+        .unwrap()
+        .map(|file| mode(&file.unwrap().path()));
+    assert_eq!(files.collect::<Vec<_>>(), [0o600; 3]);
+}
+
+#[test]
+fn demo_refuses_an_address_that_is_not_loopback() {
+    let parent = TempDir::new().unwrap();
+    let data = parent.path().join("data");
+    assert_refused(
+        jobsheet(&data, "serve --demo --listen 0.0.0.0:0", ""),
+        "loopback",
+    );
+    assert!(!data.exists());
+}
+
+#[test]
+fn demo_refuses_a_real_firms_folder() {
+    let data = TempDir::new().unwrap();
+    jobsheet(data.path(), ADD, PASSWORD).unwrap();
+    let serve = jobsheet(data.path(), "serve --demo --listen 127.0.0.1:0", "");
+    assert_refused(serve, "a real firm's data");
+}
+
+#[test]
+fn demo_folder_is_not_served_as_a_real_firm() {
+    let data = TempDir::new().unwrap();
+    drop(Process::start(data.path(), "serve --demo"));
+    let serve = jobsheet(data.path(), "serve --listen 127.0.0.1:0", "");
+    assert_refused(serve, "passwords are public");
+}
+
+#[tokio::test]
+async fn added_user_signs_in_with_the_password_from_standard_input() {
+    let firm = Firm::new().await;
+    let add = format!("{ADD} --firm-name Acme");
+    jobsheet(&firm.data(), &add, " spaces are kept \r\n").unwrap();
+    let profile = firm
+        .sign_in("owner@example.com", " spaces are kept ")
+        .await
+        .profile;
+    assert_eq!(
+        (profile.user.role, &*profile.firm_name),
+        (Role::Admin, "Acme")
+    );
+}
+
+#[test]
+fn user_commands_say_what_is_wrong() {
+    let folder = TempDir::new().unwrap();
+    let data = folder.path();
+    let reset = "user reset-password --email nobody@example.com";
+    assert_refused(jobsheet(data, reset, PASSWORD), "no Jobsheet database");
+    assert_refused(jobsheet(data, ADD, ""), "standard input");
+    assert_refused(jobsheet(data, ADD, "short"), "at least 10");
+    jobsheet(data, ADD, PASSWORD).unwrap();
+    assert_refused(
+        jobsheet(data, &ADD.to_lowercase(), PASSWORD),
+        "already has that email",
+    );
+    assert_refused(jobsheet(data, reset, PASSWORD), "No account");
+}
+
+#[tokio::test]
+async fn password_reset_ends_that_users_sessions_and_no_others() {
+    let (firm, mut office, mut engineer, _) = Firm::with_job().await;
+    let email = "engineer@example.com";
+    let reset = format!("user reset-password --email {email}");
+    jobsheet(&firm.data(), &reset, "a brand new password\n").unwrap();
+    assert_eq!(engineer.browser.profile().await, Err(ApiError::SignedOut));
+    assert!(office.browser.profile().await.is_ok());
+    let refusal = firm.browser().sign_in(email, PASSWORD).await.refusal();
+    assert_eq!(refusal, Some(ApiError::WrongCredentials));
+    firm.sign_in(email, "a brand new password").await;
+}

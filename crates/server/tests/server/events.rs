@@ -1,0 +1,139 @@
+//! Open apps hear of their own changes, and no one else's.
+
+use crate::support::*;
+use axum::body::{Body, BodyDataStream};
+use futures::StreamExt;
+use jobsheet_domain::Role;
+use jobsheet_protocol::paths;
+use sqlx::Connection;
+use std::time::Duration;
+
+struct Events(BodyDataStream);
+
+impl Events {
+    async fn open(device: &Device) -> Self {
+        let browser = device.browser.with("accept-encoding", "gzip");
+        let response = browser.open("GET", paths::EVENTS, Body::empty()).await;
+        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        let mut events = Self(response.into_body().into_data_stream());
+        assert_eq!(events.next().await.unwrap(), ": open");
+        events
+    }
+
+    async fn next(&mut self) -> Option<String> {
+        let frame = self.0.next().await?.unwrap();
+        Some(String::from_utf8_lossy(&frame).trim().to_owned())
+    }
+
+    async fn expect_from(&mut self, device: &Device) {
+        assert_eq!(self.next().await, Some(format!("data: {}", device.id)));
+    }
+}
+
+/// A firm whose commits so far have all been announced, so that none reaches a later stream.
+async fn quiet_firm() -> (Firm, Device, Device, jobsheet_domain::JobId) {
+    let (mut firm, office, engineer, job) = Firm::with_job().await;
+    firm.restart().await;
+    (firm, office, engineer, job)
+}
+
+#[tokio::test]
+async fn change_is_announced_only_to_those_whose_feed_it_touches() {
+    let (_firm, mut office, mut engineer, job) = quiet_firm().await;
+    let (mut desk, mut phone) = (Events::open(&office).await, Events::open(&engineer).await);
+    office.create(None).await;
+    desk.expect_from(&office).await;
+
+    engineer.act(job, one_valve()).await;
+    desk.expect_from(&engineer).await;
+    phone.expect_from(&engineer).await;
+}
+
+#[tokio::test]
+async fn losing_a_job_is_announced() {
+    let (_firm, mut office, engineer, job) = quiet_firm().await;
+    let mut phone = Events::open(&engineer).await;
+    office
+        .act(job, assign(job, Some(engineer.user()), None))
+        .await;
+    phone.expect_from(&office).await;
+}
+
+#[tokio::test]
+async fn listener_that_falls_behind_is_told_to_pull_whoever_caused_it() {
+    let (_firm, mut office, _, job) = quiet_firm().await;
+    let (mut slow, mut prompt) = (Events::open(&office).await, Events::open(&office).await);
+    for _ in 0..10 {
+        office.act(job, one_valve()).await;
+        prompt.expect_from(&office).await;
+    }
+    assert_eq!(slow.next().await.unwrap(), "data: *");
+}
+
+#[tokio::test]
+async fn account_added_by_another_process_is_announced() {
+    let (firm, _, mut engineer, _) = quiet_firm().await;
+    let mut phone = Events::open(&engineer).await;
+    let add = "user add --email new@example.com --name New --role engineer";
+    jobsheet(&firm.data(), add, PASSWORD).unwrap();
+    assert_eq!(phone.next().await.unwrap(), "data: *");
+    assert_eq!(engineer.pull().await.people.unwrap().iter().count(), 3);
+}
+
+#[tokio::test]
+async fn request_dropped_before_its_commit_still_commits_and_is_announced() {
+    let (firm, mut office, mut engineer, job) = quiet_firm().await;
+    let mut desk = Events::open(&office).await;
+    let mut db = firm.connect().await;
+    let lock = db.begin_with("BEGIN IMMEDIATE").await.unwrap();
+
+    // The body is read last of all, just before the exchange starts.
+    let batch = [engineer.intent(job, one_valve())];
+    let json = serde_json::to_vec(&engineer.request(&batch)).unwrap();
+    let (read, was_read) = tokio::sync::oneshot::channel();
+    let body = Body::from_stream(futures::stream::once(async {
+        read.send(())
+            .map(|()| json)
+            .map_err(|()| "no one is waiting")
+    }));
+    tokio::select! {
+        _ = engineer.browser.open("POST", paths::SYNC, body) => panic!("answered without the lock"),
+        _ = was_read => lock.rollback().await.unwrap(),
+    }
+
+    desk.expect_from(&engineer).await;
+    office.pull().await;
+    assert!(office.has_valves(job, 1));
+}
+
+#[tokio::test]
+async fn stream_follows_a_change_of_role() {
+    let (firm, mut office, engineer, job) = quiet_firm().await;
+    let mut phone = Events::open(&engineer).await;
+    firm.set_role(&engineer, Role::Dispatcher).await;
+    office.act(job, one_valve()).await;
+    assert_eq!(phone.next().await.unwrap(), "data: *");
+    office.create(None).await;
+    phone.expect_from(&office).await;
+}
+
+#[tokio::test]
+async fn quiet_stream_is_kept_alive() {
+    let (_firm, office, ..) = quiet_firm().await;
+    let mut desk = Events::open(&office).await;
+    let mut next = std::pin::pin!(desk.next());
+    assert!(futures::poll!(&mut next).is_pending());
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(21)).await;
+    tokio::time::resume();
+    assert_eq!(next.await.unwrap(), ": keep-alive");
+}
+
+#[tokio::test]
+async fn stream_ends_with_its_session() {
+    let (_firm, mut office, mut engineer, job) = quiet_firm().await;
+    let mut phone = Events::open(&engineer).await;
+    engineer.browser.send("DELETE", paths::SESSION, ()).await;
+    office.act(job, one_valve()).await;
+    assert_eq!(phone.next().await, None);
+}

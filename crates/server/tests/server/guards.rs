@@ -1,0 +1,199 @@
+//! Limits, cross-site requests, compression and headers.
+
+use crate::support::*;
+use flate2::{
+    Compression,
+    read::{GzDecoder, GzEncoder},
+};
+use jobsheet_domain::{Rejection, Subject, limits::PROSE_CHARS};
+use jobsheet_protocol::{ApiError, CSRF_HEADER, SyncReply, limits, paths};
+use std::io::Read;
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut encoder = GzEncoder::new(bytes, Compression::fast());
+    encoder.read_to_end(&mut packed).unwrap();
+    packed
+}
+
+#[tokio::test]
+async fn text_over_its_limit_is_rejected_by_receipt() {
+    let (_firm, _, mut engineer, job) = Firm::with_job().await;
+    let outcome = engineer.act(job, note(&"é".repeat(PROSE_CHARS + 1))).await;
+    let (subject, max_chars) = (Subject::Note, PROSE_CHARS);
+    assert_eq!(outcome, rejected(Rejection::TooLong { subject, max_chars }));
+}
+
+#[tokio::test]
+async fn oversized_intent_or_list_is_refused_and_nothing_is_stored() {
+    let (firm, _, mut engineer, job) = Firm::with_job().await;
+    let small = engineer.intent(job, one_valve());
+    let huge = engineer.intent(job, note(&"x".repeat(limits::INTENT_BYTES)));
+    let max_bytes = limits::INTENT_BYTES;
+    let refusal = engineer
+        .exchange(&[small.clone(), huge], |_| {})
+        .await
+        .err();
+    assert_eq!(refusal, Some(ApiError::IntentTooLarge { max_bytes }));
+
+    let max_items = limits::AWAITED_INTENTS;
+    let exchange = engineer.exchange(&[], |r| r.awaiting = vec![small.id; max_items + 1]);
+    assert_eq!(
+        exchange.await.err(),
+        Some(ApiError::BatchTooLarge { max_items })
+    );
+
+    let max_items = limits::BATCH_INTENTS;
+    let refusal = engineer
+        .exchange(&vec![small; max_items + 1], |_| {})
+        .await
+        .err();
+    assert_eq!(refusal, Some(ApiError::BatchTooLarge { max_items }));
+    assert_eq!(firm.count("audit").await, 1);
+}
+
+#[tokio::test]
+async fn body_limit_is_exact_and_applies_after_decompression() {
+    let (_firm, _, mut engineer, _) = Firm::with_job().await;
+    let mut packing = engineer.browser.with("content-encoding", "gzip");
+    let max_bytes = limits::SYNC_BODY_BYTES;
+    let mut body = serde_json::to_vec(&engineer.request(&[])).unwrap();
+    for (bytes, refusal) in [
+        (max_bytes, None),
+        (max_bytes + 1, Some(ApiError::BodyTooLarge { max_bytes })),
+    ] {
+        body.resize(bytes, b' ');
+        let packed = packing.send("POST", paths::SYNC, gzip(&body)).await;
+        let plain = engineer
+            .browser
+            .send("POST", paths::SYNC, body.clone())
+            .await;
+        assert_eq!(
+            [packed.refusal(), plain.refusal()],
+            [refusal.clone(), refusal]
+        );
+    }
+}
+
+#[tokio::test]
+async fn form_has_a_smaller_limit() {
+    let firm = Firm::new().await;
+    let max_bytes = limits::FORM_BODY_BYTES;
+    let answer = firm
+        .browser()
+        .sign_in("a@example.com", &"x".repeat(max_bytes))
+        .await;
+    assert_eq!(answer.refusal(), Some(ApiError::BodyTooLarge { max_bytes }));
+}
+
+#[tokio::test]
+async fn unreadable_body_is_a_typed_bad_request() {
+    let (_firm, _, engineer, _) = Firm::with_job().await;
+    let bodies = [
+        ("identity", ""),
+        ("identity", "{}"),
+        ("gzip", "{}"),
+        ("compress", "\u{1f}"),
+    ];
+    for (encoding, body) in bodies {
+        let mut browser = engineer.browser.with("content-encoding", encoding);
+        let refusal = browser.send("POST", paths::SYNC, body).await.refusal();
+        assert!(
+            matches!(refusal, Some(ApiError::BadRequest { .. })),
+            "{encoding} {body}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn reply_is_compressed_for_a_browser_that_accepts_it() {
+    let (_firm, _, engineer, job) = Firm::with_job().await;
+    let mut browser = engineer.browser.with("accept-encoding", "gzip, br");
+    let answer = browser
+        .post(paths::SYNC, &engineer.another().request(&[]))
+        .await;
+    assert_eq!(answer.headers["content-encoding"], "gzip");
+    let reply: SyncReply = serde_json::from_reader(GzDecoder::new(&*answer.body)).unwrap();
+    assert_eq!(reply.changes.unwrap().jobs[0].id, job);
+}
+
+#[tokio::test]
+async fn unknown_api_route_or_method_is_a_typed_not_found() {
+    let firm = Firm::new().await;
+    for (method, path) in [
+        ("GET", "/api"),
+        ("GET", "/api/"),
+        ("POST", "/api/a/b"),
+        ("PUT", paths::SESSION),
+    ] {
+        let answer = firm.browser().send(method, path, ()).await;
+        assert_eq!(
+            answer.refusal(),
+            Some(ApiError::NotFound),
+            "{method} {path}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn write_without_the_header_or_from_another_site_is_refused() {
+    let (_firm, _, mut engineer, _) = Firm::with_job().await;
+    let mut form = engineer.browser.clone();
+    form.headers.remove(CSRF_HEADER);
+    let from = |site| engineer.browser.with("sec-fetch-site", site);
+    for mut forger in [form, from("cross-site"), from("same-site")] {
+        for (method, path) in [
+            ("POST", paths::SYNC),
+            ("POST", paths::SESSION),
+            ("POST", paths::SETUP),
+            ("DELETE", paths::SESSION),
+        ] {
+            let refusal = forger.send(method, path, "{}").await.refusal();
+            assert_eq!(refusal, Some(ApiError::CrossSite), "{method} {path}");
+        }
+    }
+    engineer.browser = from("same-origin").with("origin", "http://localhost:3000");
+    assert!(engineer.exchange(&[], |_| {}).await.is_ok());
+}
+
+#[tokio::test]
+async fn preflight_is_never_granted() {
+    let firm = Firm::new().await;
+    let mut browser = firm.browser().with("origin", "https://elsewhere.example");
+    let answer = browser.send("OPTIONS", paths::SYNC, ()).await;
+    assert!(answer.refusal().is_some());
+    assert!(!answer.headers.contains_key("access-control-allow-origin"));
+}
+
+#[tokio::test]
+async fn link_from_another_site_opens_the_app() {
+    let firm = Firm::new().await;
+    let mut browser = firm.browser().with("sec-fetch-site", "cross-site");
+    assert_eq!(browser.get("/jobs/1").await.body, "the app");
+}
+
+#[tokio::test]
+async fn every_response_has_the_security_headers() {
+    let firm = Firm::new().await;
+    for path in [
+        "/",
+        "/healthz",
+        paths::WELCOME,
+        paths::EVENTS,
+        "/api/unknown",
+    ] {
+        let headers = firm.browser().get(path).await.headers;
+        let policy = headers["content-security-policy"].to_str().unwrap();
+        assert!(policy.starts_with("default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "));
+        assert_eq!(headers["x-content-type-options"], "nosniff");
+    }
+}
+
+#[tokio::test]
+async fn health_check_fails_when_the_database_does() {
+    let firm = Firm::new().await;
+    assert_eq!(firm.browser().get("/healthz").await.status, 200);
+    firm.execute("DROP TABLE firm").await;
+    let refusal = firm.browser().get("/healthz").await.refusal();
+    assert_eq!(refusal, Some(ApiError::Unavailable));
+}

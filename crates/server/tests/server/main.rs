@@ -1,0 +1,17 @@
+//! The server from outside: the real router or the real binary, over a real database.
+
+#![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
+
+mod accounts;
+mod cli;
+mod commit;
+mod demo;
+mod events;
+mod feed;
+mod guards;
+mod paging;
+mod restore;
+mod scope;
+mod stalls;
+mod support;
+mod throttling;

@@ -1,0 +1,149 @@
+//! A server in a temporary folder, with a clock that the test moves.
+
+use super::{Browser, Device, START_MS, http::Link};
+use axum::Router;
+use jobsheet::{Clock, Config, NewAccount, Server};
+use jobsheet_domain::{JobId, Role};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, sqlite};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+};
+use tempfile::TempDir;
+
+pub const PASSWORD: &str = "correct horse battery";
+
+pub struct Firm {
+    pub server: Server,
+    config: Config,
+    link: Link,
+    now_ms: Arc<AtomicI64>,
+    folder: TempDir,
+}
+
+impl Firm {
+    pub async fn new() -> Self {
+        Self::with(|_| {}).await
+    }
+
+    pub async fn with(adjust: impl FnOnce(&mut Config)) -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut config = Config {
+            data: folder.path().join("data"),
+            is_demo: false,
+            is_behind_proxy: false,
+        };
+        adjust(&mut config);
+        let (link, now_ms) = (Link::default(), Arc::new(AtomicI64::new(START_MS)));
+        Self {
+            server: start(&config, &link, &now_ms).await,
+            config,
+            link,
+            now_ms,
+            folder,
+        }
+    }
+
+    /// A firm, its dispatcher, its engineer, and a job that the engineer has pulled.
+    pub async fn with_job() -> (Self, Device, Device, JobId) {
+        let firm = Self::new().await;
+        let mut office = firm.hire("office", Role::Dispatcher).await;
+        let mut engineer = firm.hire("engineer", Role::Engineer).await;
+        let job = office.create(Some(engineer.user())).await;
+        engineer.pull().await;
+        (firm, office, engineer, job)
+    }
+
+    pub fn browser(&self) -> Browser {
+        Browser::new(self.link.clone())
+    }
+
+    /// Adds `name@example.com` and signs them in on a new device.
+    pub async fn hire(&self, name: &str, role: Role) -> Device {
+        let email = format!("{name}@example.com");
+        let new = NewAccount {
+            name: name.into(),
+            email: email.clone(),
+            role,
+            password: PASSWORD.into(),
+            firm_name: None,
+        };
+        self.server.add_account(new).await.unwrap();
+        self.sign_in(&email, PASSWORD).await
+    }
+
+    pub async fn sign_in(&self, email: &str, password: &str) -> Device {
+        let mut browser = self.browser();
+        let profile = browser.sign_in(email, password).await.json().unwrap();
+        Device::new(browser, profile)
+    }
+
+    pub fn advance(&self, ms: i64) {
+        self.now_ms.fetch_add(ms, Ordering::Relaxed);
+    }
+
+    /// Moves the clock and sweeps, with everyone staying signed in.
+    pub async fn age(&self, ms: i64) {
+        let stay = format!("UPDATE sessions SET expires_ms = expires_ms + {ms}");
+        self.execute(&stay).await;
+        self.advance(ms);
+        self.server.sweep().await.unwrap();
+    }
+
+    pub async fn restart(&mut self) {
+        self.server.close().await;
+        self.server = start(&self.config, &self.link, &self.now_ms).await;
+    }
+
+    /// Copies the database while it is being served.
+    pub async fn back_up(&self) {
+        let backup = self.folder.path().join("backup").join("jobsheet.db");
+        std::fs::create_dir(backup.parent().unwrap()).unwrap();
+        let copy = format!("VACUUM INTO '{}'", backup.display());
+        self.execute(&copy).await;
+    }
+
+    pub async fn restore(&mut self) {
+        self.config.data = self.folder.path().join("backup");
+        self.restart().await;
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.config.data.clone()
+    }
+
+    pub async fn connect(&self) -> SqliteConnection {
+        let options = sqlite::SqliteConnectOptions::new().filename(self.data().join("jobsheet.db"));
+        options.connect().await.unwrap()
+    }
+
+    pub async fn execute(&self, sql: &str) {
+        let mut db = self.connect().await;
+        let statement = sqlx::raw_sql(AssertSqlSafe(sql));
+        statement.execute(&mut db).await.unwrap();
+        db.close().await.unwrap();
+    }
+
+    /// `rows` is what follows `FROM`.
+    pub async fn count(&self, rows: &str) -> i64 {
+        let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {rows}")));
+        query.fetch_one(&mut self.connect().await).await.unwrap()
+    }
+
+    pub async fn set_role(&self, device: &Device, role: Role) {
+        let (role, user) = (role.as_str(), device.user());
+        let update = format!("UPDATE users SET role = '{role}' WHERE id = '{user}'");
+        self.execute(&update).await;
+    }
+}
+
+async fn start(config: &Config, link: &Link, now_ms: &Arc<AtomicI64>) -> Server {
+    let now_ms = now_ms.clone();
+    let clock = Clock::new(move || now_ms.load(Ordering::Relaxed));
+    let server = Server::open(config.clone(), clock).await.unwrap();
+    *link.lock().unwrap() = server.router(Router::new().fallback(async || "the app"));
+    server
+}
