@@ -1,0 +1,103 @@
+//! Pins the JSON of everything that is sent or stored, by the examples in `wire.json`.
+//!
+//! Phones hold intents that were written weeks ago. If a test here fails, either undo the change
+//! or raise the version that covers it and teach the decoder the old form.
+
+use jobsheet_domain::{
+    Action, Edit, Event, Field, Flag, Job, Life, Rejection, Role, Status, Step, Subject,
+};
+use jobsheet_protocol::{
+    ApiError, Credentials, Outcome, Profile, Setup, StallCause, SyncReply, SyncRequest,
+    WIRE_VERSION, Welcome,
+};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+/// Decodes a type's examples, checking that each encodes back to the same JSON.
+pub fn examples<T: Serialize + DeserializeOwned>(name: &str) -> Vec<T> {
+    let all: Value = serde_json::from_str(include_str!("wire.json")).unwrap();
+    let examples = all[name].as_array().unwrap().iter().map(|json| {
+        let decoded: T = serde_json::from_str(&json.to_string()).unwrap();
+        assert_eq!(serde_json::to_value(&decoded).unwrap(), *json, "{name}");
+        decoded
+    });
+    examples.collect()
+}
+
+/// The match is exhaustive, so a new variant does not compile until it is listed, and then fails
+/// until it has an example.
+macro_rules! assert_pinned {
+    ($type:ident: $($variant:ident)*) => {
+        let found = examples::<$type>(stringify!($type)).into_iter().map(|example| match example {
+            $($type::$variant { .. } => stringify!($variant),)*
+        });
+        assert_eq!(found.collect::<Vec<_>>(), [$(stringify!($variant)),*]);
+    };
+}
+
+#[test]
+fn examples_are_of_the_current_versions() {
+    let request = examples::<SyncRequest>("SyncRequest").remove(0);
+    assert_eq!(request.wire, WIRE_VERSION);
+    assert_eq!(request.intents[0].version, Action::VERSION);
+}
+
+#[test]
+fn every_action_keeps_its_json() {
+    assert_pinned!(Action: Create Edit Cancel Delete Step AddNote DeleteNote Tick AddPart);
+    assert_pinned!(Edit: Detail Assign Reschedule Note);
+    assert_pinned!(Step: StartTravel StartWork Pause Complete Reopen);
+    assert_pinned!(Field: Title Customer Phone Address AccessNotes Description);
+}
+
+#[test]
+fn every_rejection_keeps_its_json() {
+    assert_pinned!(Rejection:
+        Reassigned Cancelled Deleted UnknownJob Gone NotYours NotAllowed WrongStatus Clash WorkedOn
+        UnknownEngineer Required TooLong TooMany OutOfRange BelowZero IdReused Malformed Withdrawn
+        Unknown
+    );
+    assert_pinned!(Subject:
+        Detail Note PartName Quantity ChecklistItem CancelReason Start Duration Timeline DeviceClock
+    );
+}
+
+#[test]
+fn every_part_of_a_job_keeps_its_json() {
+    assert_eq!(examples::<Job>("Job").len(), 1);
+    assert_pinned!(Life: Live Cancelled Deleted Missing);
+    assert_pinned!(Status: Scheduled Travelling Working Paused Completed);
+    assert_pinned!(Flag: Reassigned Cancelled Deleted UnknownJob);
+    assert_pinned!(Event: Step Cancelled Note Part);
+}
+
+#[test]
+fn sync_reply_keeps_its_json() {
+    assert_eq!(examples::<SyncReply>("SyncReply").len(), 2);
+    assert_pinned!(Outcome: Applied Rejected);
+    assert_pinned!(StallCause: TooNew Transient);
+}
+
+#[test]
+fn account_bodies_keep_their_json() {
+    assert_eq!(examples::<Welcome>("Welcome").len(), 1);
+    assert_eq!(examples::<Credentials>("Credentials").len(), 1);
+    assert_eq!(examples::<Setup>("Setup").len(), 1);
+    assert_eq!(examples::<Profile>("Profile").len(), 1);
+    assert_pinned!(Role: Engineer Dispatcher Admin);
+}
+
+#[test]
+fn every_refusal_keeps_its_json_and_status() {
+    assert_pinned!(ApiError:
+        BadRequest Invalid SignedOut WrongCredentials WrongIdentity CrossSite NotFound
+        UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited Unavailable
+    );
+    let statuses: Vec<_> = examples("ApiError").iter().map(ApiError::status).collect();
+    assert_eq!(
+        statuses,
+        [
+            400, 422, 401, 401, 403, 403, 404, 409, 413, 413, 413, 429, 503
+        ]
+    );
+}
