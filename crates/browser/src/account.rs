@@ -83,6 +83,6 @@ async fn call<T: DeserializeOwned>(
     match answer.api_error() {
         Some(error) => Err(AccountError::Refused(error)),
         None if answer.status != 200 => Err(AccountError::Unreachable),
-        None => serde_json::from_slice(&answer.body).map_err(|_| AccountError::Unreachable),
+        None => serde_json::from_str(&answer.body).map_err(|_| AccountError::Unreachable),
     }
 }

@@ -61,7 +61,8 @@ impl Database {
     /// Runs `body` in one transaction, which commits only if `body` succeeds.
     ///
     /// `body` may await nothing but this transaction's requests: a transaction with no request
-    /// pending commits by itself. It must await every request future that it starts.
+    /// pending commits by itself. It must await every request future that it starts, and a read
+    /// must make all its requests before it first waits.
     pub async fn transact<T>(
         &self,
         stores: &[&str],
@@ -71,7 +72,13 @@ impl Database {
         let raw = self.begin(stores, access).await.map_err(|e| e.0)?;
         let committed = ending(&raw);
         let transaction = idb::Transaction::from(raw.clone());
-        let outcome = body(&transaction).await;
+        // Told that no more requests will come, the browser ends a read even if this tab freezes.
+        let release = async {
+            if access == Access::Read {
+                let _ = idb::Transaction::from(raw.clone()).commit();
+            }
+        };
+        let (outcome, ()) = future::join(body(&transaction), release).await;
         // Either call fails only if the transaction has ended, and `committed` says how.
         let _ = match outcome {
             Ok(value) if access == Access::Read => return Ok(value),

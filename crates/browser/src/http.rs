@@ -56,7 +56,7 @@ pub(crate) async fn call(method: Method, path: &str, json: Option<String>) -> Op
     Some(Answer {
         status: response.status(),
         retry_after_ms: retry_after_ms(&response.headers()),
-        body: response.binary().await.ok()?,
+        body: String::from_utf8(response.binary().await.ok()?).ok()?,
     })
 }
 

@@ -4,6 +4,7 @@ pub mod account;
 mod channel;
 pub mod database;
 pub mod device;
+mod freezing;
 mod http;
 mod lock;
 pub mod page;

@@ -1,6 +1,9 @@
 //! One user's local database, in IndexedDB.
 
-use crate::database::{Access, Database, Failure, Migration};
+use crate::{
+    database::{Access, Database, Failure, Migration},
+    freezing::{Freezing, abort_on_freeze},
+};
 use futures::future::{join, join_all};
 use idb::{KeyPath, KeyRange, ObjectStore, ObjectStoreParams, Query, Transaction};
 use jobsheet_client::{
@@ -9,7 +12,7 @@ use jobsheet_client::{
 };
 use jobsheet_protocol::{Counter, Profile};
 use js_sys::{Array, Object, Reflect, Uint8Array};
-use std::collections::HashMap;
+use std::{cell::Cell, collections::HashMap, rc::Rc};
 use wasm_bindgen::{JsCast, JsValue};
 
 const META: &str = "meta";
@@ -36,6 +39,7 @@ const MIGRATIONS: &[Migration] = &[|database| {
 
 pub struct UserStore {
     database: Database,
+    freezing: Freezing,
     on_commit: Box<dyn Fn()>,
 }
 
@@ -48,6 +52,7 @@ impl UserStore {
     pub(crate) fn new(profile: &Profile, on_commit: impl Fn() + 'static) -> Self {
         Self {
             database: Database::new(scope(profile), MIGRATIONS),
+            freezing: Freezing::watch(),
             on_commit: Box::new(on_commit),
         }
     }
@@ -60,7 +65,7 @@ impl UserStore {
                 pairs.filter_map(|(key, text)| Some((key.as_string()?, text))),
             ))
         };
-        self.database.transact(&[DRAFTS], Access::Read, read).await
+        self.transact(&[DRAFTS], Access::Read, read).await
     }
 
     /// `None` deletes the draft.
@@ -73,10 +78,17 @@ impl UserStore {
             }
             Ok(())
         };
-        let database = &self.database;
-        database
-            .transact(&[DRAFTS], Access::WriteRelaxed, write)
-            .await
+        self.transact(&[DRAFTS], Access::WriteRelaxed, write).await
+    }
+
+    async fn transact<T>(
+        &self,
+        stores: &[&str],
+        access: Access,
+        body: impl AsyncFnOnce(&Transaction) -> Result<T, Failure>,
+    ) -> Result<T, StorageError> {
+        self.freezing.until_running().await;
+        self.database.transact(stores, access, body).await
     }
 }
 
@@ -105,7 +117,7 @@ impl Store for UserStore {
             })
         };
         let stores = [META, OUTBOX, ATTENTION, PACKS];
-        self.database.transact(&stores, Access::Read, read).await
+        self.transact(&stores, Access::Read, read).await
     }
 
     async fn history(&self) -> Result<Vec<String>, StorageError> {
@@ -116,12 +128,14 @@ impl Store for UserStore {
                 .await?;
             Ok(records.iter().filter_map(JsValue::as_string).collect())
         };
-        self.database.transact(&[HISTORY], Access::Read, read).await
+        self.transact(&[HISTORY], Access::Read, read).await
     }
 
     async fn commit(&self, write: &Write) -> Result<bool, StorageError> {
+        let was_frozen = Rc::new(Cell::new(false));
         let commit = async |transaction: &Transaction| {
             let meta = transaction.object_store(META)?;
+            let _watching = abort_on_freeze(meta.transaction(), Rc::clone(&was_frozen));
             let head = meta.get(JsValue::from_str(HEAD))?.await?;
             if head.map(|head| text(&head)) != write.base {
                 return Ok(false);
@@ -139,10 +153,11 @@ impl Store for UserStore {
             Ok(true)
         };
         let stores = [META, OUTBOX, ATTENTION, PACKS, HISTORY];
-        let is_committed = self
-            .database
-            .transact(&stores, Access::Write, commit)
-            .await?;
+        let is_committed = match self.transact(&stores, Access::Write, commit).await {
+            // Nothing was written, so it is as if another tab had got there first.
+            Err(_) if was_frozen.get() => false,
+            outcome => outcome?,
+        };
         if is_committed {
             (self.on_commit)();
         }

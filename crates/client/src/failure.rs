@@ -14,7 +14,7 @@ const DEFAULT_RETRY_AFTER_MS: u32 = 10_000;
 pub struct Answer {
     pub status: u16,
     pub retry_after_ms: Option<u32>,
-    pub body: Vec<u8>,
+    pub body: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,14 +41,14 @@ pub enum SyncFailure {
 impl Answer {
     /// The server's own refusal, if that is what this is.
     pub fn api_error(&self) -> Option<ApiError> {
-        let error: ApiError = serde_json::from_slice(&self.body).ok()?;
+        let error: ApiError = serde_json::from_str(&self.body).ok()?;
         (error.status() == self.status).then_some(error)
     }
 
     /// The reply to `device`, or what to do about there being none.
     pub fn into_reply(self, device: DeviceId) -> Result<SyncReply, SyncFailure> {
         if self.status == 200 {
-            let reply = serde_json::from_slice::<SyncReply>(&self.body).ok();
+            let reply = serde_json::from_str::<SyncReply>(&self.body).ok();
             let ours = reply.filter(|reply| reply.device == device);
             return ours.ok_or(SyncFailure::Unreachable);
         }
