@@ -11,7 +11,7 @@ use jobsheet_client::StorageError;
 use jobsheet_protocol::Profile;
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::{
-    components::{Route, Router, Routes},
+    components::{FlatRoutes, Route, Router},
     path,
 };
 
@@ -62,14 +62,14 @@ fn Screens(session: Session) -> impl IntoView {
     session.start();
     view! {
         <Shell>
-            <Routes fallback=NotFound>
+            <FlatRoutes fallback=NotFound>
                 <Route path=path!("/") view=JobsPage />
                 <Route path=path!("/jobs/new") view=NewJobPage />
                 <Route path=path!("/jobs/:id") view=JobPage />
                 <Route path=path!("/jobs/:id/edit") view=EditJobPage />
                 <Route path=path!("/sync") view=SyncPage />
                 <Route path=path!("/account") view=AccountPage />
-            </Routes>
+            </FlatRoutes>
         </Shell>
     }
 }

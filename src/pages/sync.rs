@@ -78,7 +78,7 @@ fn Queue() -> impl IntoView {
                     hint="Changes wait here, safe on this device, whenever there is no signal."
                 />
             </Show>
-            <ol class="lines" aria-label="Queue">{move || entries.get().into_iter().map(line).collect_view()}</ol>
+            <ol class="lines records" aria-label="Queue">{move || entries.get().into_iter().map(line).collect_view()}</ol>
             <Show when=move || { waiting.get() > shown.get() }>
                 <button class="button" on:click=move |_| *shown.write() += PAGE_ENTRIES>
                     {move || format!("Show more ({} left)", waiting.get().saturating_sub(shown.get()))}
@@ -119,15 +119,13 @@ fn Line(entry: Entry, badge: Badge) -> impl IntoView {
     let deed = session.peek(|state| words::deed(&entry.intent, state));
     view! {
         <li>
-            <div class="line-body">
-                <strong>{words::capitalised(&deed)}</strong>
-                <p class="muted">
-                    <a href=format!("/jobs/{}", entry.intent.job)>{words::title(&entry.job_title)}</a>
-                    " · "{words::moment(entry.intent.done_ms)}
-                </p>
-                {set_aside}
-            </div>
-            <SyncBadge badge />
+            <strong>{words::capitalised(&deed)}</strong>
+            <a href=format!("/jobs/{}", entry.intent.job)>{words::title(&entry.job_title)}</a>
+            {set_aside}
+            <footer>
+                <span class="muted">{words::moment(entry.intent.done_ms)}</span>
+                <SyncBadge badge />
+            </footer>
         </li>
     }
     .into_any()

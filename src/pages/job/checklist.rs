@@ -68,9 +68,12 @@ fn Item(job: Shown, visit: VisitId, item: u16, text: String) -> impl IntoView {
             <label>
                 <input type="checkbox" prop:checked=is_done on:change=toggle />
                 <Icon icon=lu::LuCheck />
-                <span class="line-body">{text}{flag}</span>
+                <span class="line-body">
+                    <span class="item">{text}</span>
+                    {flag}
+                    {move || badge.get().map(|badge| view! { <SyncBadge badge /> })}
+                </span>
             </label>
-            {move || badge.get().map(|badge| view! { <SyncBadge badge /> })}
         </li>
     }
 }

@@ -46,7 +46,7 @@ pub fn Timeline(job: Shown) -> impl IntoView {
         view! { <Entry job line /> }
     };
     view! {
-        <ol class="lines timeline" aria-label="Timeline">
+        <ol class="lines records timeline" aria-label="Timeline">
             <For each=first key=|line| line.id children=entry />
         </ol>
         <Show when=move || { lines.read().len() > shown.get() }>
@@ -75,12 +75,10 @@ fn Entry(job: Shown, line: Memo<Line>) -> impl IntoView {
     view! {
         <li>
             <header>
-                <div class="line-body">
-                    <strong>{move || line.read().heading.clone()}</strong>
-                    <p class="muted">{move || line.read().by.clone()}" · "{words::moment(done_ms)}</p>
-                </div>
+                <strong>{move || line.read().heading.clone()}</strong>
                 {move || view! { <SyncBadge badge=line.read().badge /> }}
             </header>
+            <p class="muted">{move || line.read().by.clone()}" · "{words::moment(done_ms)}</p>
             {flag}
             {body}
         </li>

@@ -22,7 +22,8 @@ pub fn JobsPage() -> impl IntoView {
     let query = session.query;
     let version = session.select(|state| state.jobs_version());
     let listing = Memo::new(move |_| {
-        version.track();
+        // A memo that is only tracked is never worked out, and so never fires.
+        version.get();
         session.peek(|state| state.list(&query.read(), &session.today_ms.read()))
     });
     let is_office = session.select(|state| state.me().role.is_office());

@@ -30,7 +30,7 @@ pub fn Window(listing: Memo<Listing>) -> impl IntoView {
     ];
     on_cleanup(move || listeners.into_iter().for_each(|listener| listener.remove()));
     Effect::new(move || {
-        total.track();
+        total.get();
         // In the next frame, which has to lay the list out anyway.
         request_animation_frame(move || {
             if total.try_get_untracked().is_some() {
