@@ -13,6 +13,7 @@ const READY_BUILT_VARIABLE: &str = "JOBSHEET_APP_DIR";
 
 /// What the app is built from, apart from the crates.
 const SOURCES: &[&str] = &[
+    ".cargo",
     "Cargo.lock",
     "Cargo.toml",
     "Trunk.toml",
