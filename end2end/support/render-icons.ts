@@ -1,28 +1,26 @@
 /** Renders the PNG icons from `public/icon.svg`. Run it through `scripts/icons`. */
 
-import { readFile } from "node:fs/promises";
-import { chromium } from "@playwright/test";
-import { launchOptions } from "./chromium.ts";
+import sharp from "sharp";
 import { inCheckout } from "./paths.ts";
 
-/** iOS and Android cut their own shape from a full square. */
-const SQUARE = "#tile { rx: 0 }";
-/** Android may cut away all but a circle 80% as wide. */
-const INSET = "#sheet { transform: scale(0.84); transform-origin: center }";
+const BRAND = "#0b5cad";
 
+/** With `square`, the corners are filled in: iOS and Android cut their own shape. */
 const ICONS = [
-  { name: "any", sizePx: 192, style: "" },
-  { name: "any", sizePx: 512, style: "" },
-  { name: "apple", sizePx: 180, style: SQUARE },
-  { name: "maskable", sizePx: 512, style: SQUARE + INSET },
+  { name: "any", sizePx: 192, marginPx: 0, square: false },
+  { name: "any", sizePx: 512, marginPx: 0, square: false },
+  { name: "apple", sizePx: 180, marginPx: 0, square: true },
+  // Android may cut away all but a circle 80% as wide.
+  { name: "maskable", sizePx: 512, marginPx: 40, square: true },
 ];
 
-const svg = await readFile(inCheckout("public/icon.svg"), "utf8");
-const browser = await chromium.launch(launchOptions());
-for (const { name, sizePx, style } of ICONS) {
-  const page = await browser.newPage({ viewport: { width: sizePx, height: sizePx } });
-  await page.setContent(`<style>body { margin: 0 } svg { display: block } ${style}</style>${svg}`);
-  const path = inCheckout(`public/icons/${name}-${sizePx}.png`);
-  await page.screenshot({ path, omitBackground: true });
+for (const { name, sizePx, marginPx, square } of ICONS) {
+  const margin = { top: marginPx, right: marginPx, bottom: marginPx, left: marginPx };
+  await sharp(inCheckout("public/icon.svg"))
+    .resize(sizePx - 2 * marginPx)
+    .flatten(square && { background: BRAND })
+    .extend({ ...margin, background: BRAND })
+    // Every device caches these, and a palette makes them a fraction of the size.
+    .png({ palette: true, dither: 0, effort: 10, compressionLevel: 9 })
+    .toFile(inCheckout(`public/icons/${name}-${sizePx}.png`));
 }
-await browser.close();
