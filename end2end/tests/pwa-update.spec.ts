@@ -1,17 +1,12 @@
 import type { Page } from "@playwright/test";
+import { ENGINEER } from "../support/api.ts";
+import { App } from "../support/app.ts";
 import { answer, captivePortal, type Fault } from "../support/faults.ts";
 import { expect, test } from "../support/fixtures.ts";
-import {
-  clearHttpCache,
-  firstJob,
-  install,
-  jobsHeading,
-  loseCachedFiles,
-  updateNotice,
-  WASM,
-} from "../support/pwa.ts";
+import { clearHttpCache, loseCachedFiles, WASM } from "../support/pwa.ts";
 import { Release } from "../support/release.ts";
 
+const updateNotice = (tab: Page) => tab.getByText("A new version is ready");
 const usesSheet = (tab: Page, path: string) => tab.locator(`link[href="${path}"]`);
 const cacheNames = (tab: Page) => tab.evaluate(() => caches.keys());
 
@@ -30,7 +25,7 @@ function tryUpdate(tab: Page): Promise<ServiceWorkerState> {
 async function acceptUpdate(tab: Page, release: Release): Promise<void> {
   await tab.getByRole("button", { name: "Update", exact: true }).click();
   await expect(usesSheet(tab, release.newSheet)).toBeAttached();
-  await expect(jobsHeading(tab)).toBeVisible();
+  await expect(new App(tab).title).toHaveText("Jobs");
 }
 
 let second: Release;
@@ -42,9 +37,9 @@ test("an update is offered and not forced, and another tab keeps its version", a
   newDevice,
 }) => {
   const device = await newDevice();
-  const tab = await install(device);
+  const { tab } = await App.install(device, ENGINEER);
   const other = await device.openTab();
-  await expect(jobsHeading(other)).toBeVisible();
+  await expect(new App(other).title).toHaveText("Jobs");
   await clearHttpCache(tab);
   device.link.paths.length = 0;
 
@@ -67,7 +62,7 @@ test("an update is offered and not forced, and another tab keeps its version", a
     second.oldSheet,
   );
   expect(await other.evaluate(async (path) => (await fetch(path)).ok, second.oldSheet)).toBe(true);
-  await firstJob(other).click();
+  await new App(other).rows.first().click();
   await expect(other.getByRole("button", { name: "Add note" })).toBeVisible();
   await other.goBack();
   await acceptUpdate(other, second);
@@ -86,7 +81,7 @@ for (const [name, fault] of Object.entries(corruptions)) {
     newDevice,
   }) => {
     const device = await newDevice();
-    let tab = await install(device);
+    let { tab } = await App.install(device, ENGINEER);
     const corruption = device.link.intercept(second.newSheet, fault);
     second.serve(device.link);
     expect(await tryUpdate(tab)).toBe("redundant");
@@ -96,7 +91,7 @@ for (const [name, fault] of Object.entries(corruptions)) {
     device.link.cut();
     await device.restart();
     tab = await device.openTab();
-    await expect(jobsHeading(tab)).toBeVisible();
+    await expect(new App(tab).title).toHaveText("Jobs");
     await expect(usesSheet(tab, second.oldSheet)).toBeAttached();
 
     corruption.remove();
@@ -110,13 +105,12 @@ for (const [name, fault] of Object.entries(corruptions)) {
 
 test("a version that has lost files is replaced without waiting", async ({ newDevice }) => {
   const device = await newDevice();
-  const tab = await install(device);
+  const { tab } = await App.install(device, ENGINEER);
   await loseCachedFiles(tab, /\.css$/);
+  const first = await tab.evaluateHandle(() => navigator.serviceWorker.controller);
   second.serve(device.link);
-  await tryUpdate(tab);
-  await expect
-    .poll(() => tab.evaluate(async () => (await navigator.serviceWorker.ready).waiting))
-    .toBeNull();
+  await tab.evaluate(() => dispatchEvent(new Event("online")));
+  await tab.waitForFunction((old) => navigator.serviceWorker.controller !== old, first);
   await tab.reload();
   await expect(usesSheet(tab, second.newSheet)).toBeAttached();
 });
@@ -124,7 +118,7 @@ test("a version that has lost files is replaced without waiting", async ({ newDe
 test("an old version's files are deleted once its last tab has closed", async ({ newDevice }) => {
   const third = await Release.create("third");
   const device = await newDevice();
-  const oldest = await install(device);
+  const { tab: oldest } = await App.install(device, ENGINEER);
   const [firstCache] = await cacheNames(oldest);
   const tab = await device.openTab();
   const servingSecond = second.serve(device.link);

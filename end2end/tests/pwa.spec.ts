@@ -1,20 +1,11 @@
 import { readdirSync } from "node:fs";
+import { ENGINEER } from "../support/api.ts";
+import { App } from "../support/app.ts";
 import { INSECURE_HOST } from "../support/chromium.ts";
 import { captivePortal } from "../support/faults.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { send } from "../support/http.ts";
-import {
-  cachedPaths,
-  clearHttpCache,
-  firstJob,
-  install,
-  jobsHeading,
-  loseCachedFiles,
-  signIn,
-  untilControlled,
-  updateNotice,
-  WASM,
-} from "../support/pwa.ts";
+import { cachedPaths, clearHttpCache, loseCachedFiles, WASM } from "../support/pwa.ts";
 import { BUILT_APP } from "../support/release.ts";
 
 const BUDGET_BYTES = 500_000;
@@ -45,7 +36,7 @@ test.describe("installing", () => {
     newDevice,
   }) => {
     const device = await newDevice({ screen: "desktop" });
-    const tab = await install(device);
+    const { tab } = await App.install(device, ENGINEER);
     const session = await device.context.newCDPSession(tab);
     expect((await session.send("Page.getAppManifest")).errors).toEqual([]);
     expect((await session.send("Page.getInstallabilityErrors")).installabilityErrors).toEqual([]);
@@ -57,19 +48,20 @@ test.describe("installing", () => {
     newDevice,
   }) => {
     const device = await newDevice();
-    const tab = await install(device);
+    const { tab } = await App.install(device, ENGINEER);
     expect(device.link.paths.filter((path) => WASM.test(path))).toHaveLength(1);
-    await expect(updateNotice(tab)).toBeHidden();
+    await expect(tab.getByText("A new version is ready")).toBeHidden();
     device.link.cut();
     await clearHttpCache(tab);
     await tab.reload();
-    await expect(jobsHeading(tab)).toBeVisible();
+    await expect(new App(tab).title).toHaveText("Jobs");
   });
 
   test("a first install that failed is tried again when signal returns", async ({ newDevice }) => {
     const device = await newDevice();
     const portal = device.link.intercept("/index.html", captivePortal);
-    const tab = await signIn(device);
+    const app = await App.open(device);
+    const { tab } = app;
     await portal.done;
     await expect
       .poll(() =>
@@ -78,7 +70,7 @@ test.describe("installing", () => {
       .toBe(0);
     portal.remove();
     await tab.evaluate(() => dispatchEvent(new Event("online")));
-    await untilControlled(tab);
+    await app.untilCached();
     expect(await cachedPaths(tab)).toContain("/index.html");
   });
 });
@@ -100,8 +92,8 @@ test.describe("offline", () => {
       newDevice,
     }) => {
       const device = await newDevice();
-      const first = await install(device);
-      const job = await firstJob(first).getAttribute("href");
+      const { tab: first } = await App.install(device, ENGINEER);
+      const job = await new App(first).rows.first().getAttribute("href");
       await clearHttpCache(first);
       await device.restart();
       await device.openTab();
@@ -109,19 +101,17 @@ test.describe("offline", () => {
 
       device.link[fault]();
       await device.launch();
-      await expect(jobsHeading(await device.openTab("/"))).toBeVisible();
+      await expect((await App.open(device)).title).toHaveText("Jobs");
+      await expect((await App.open(device, job ?? "")).button("Add note")).toBeVisible();
       await expect(
-        (await device.openTab(job ?? "")).getByRole("button", { name: "Add note" }),
-      ).toBeVisible();
-      await expect(
-        (await device.openTab("/sync?from=shortcut")).getByText("Sync now").first(),
+        (await App.open(device, "/sync?from=shortcut")).button("Sync now"),
       ).toBeVisible();
     });
   }
 
   test("only the app's files are cached, and never the server's answers", async ({ newDevice }) => {
     const device = await newDevice();
-    const tab = await install(device);
+    const { tab } = await App.install(device, ENGINEER);
     const reachable = () =>
       tab.evaluate(() =>
         Promise.all(
@@ -148,7 +138,7 @@ test.describe("offline", () => {
     newDevice,
   }) => {
     const device = await newDevice();
-    const tab = await install(device);
+    const { tab } = await App.install(device, ENGINEER);
     const wasm = builtFiles().find((path) => WASM.test(path)) ?? "";
     await loseCachedFiles(tab, WASM);
 
@@ -167,7 +157,7 @@ test.describe("offline", () => {
 
     portal.remove();
     await tab.reload();
-    await expect(jobsHeading(tab)).toBeVisible();
+    await expect(new App(tab).title).toHaveText("Jobs");
     expect(await cachedPaths(tab)).toContain(wasm);
   });
 
@@ -175,7 +165,7 @@ test.describe("offline", () => {
     newDevice,
   }) => {
     const device = await newDevice();
-    const tab = await install(device);
+    const { tab } = await App.install(device, ENGINEER);
     const session = await device.context.newCDPSession(tab);
     await tab.goto("/icon.svg");
     await session.send("Storage.clearDataForOrigin", {
