@@ -1,0 +1,158 @@
+/** Measures the packaged release in Chromium. docs/performance.md describes the method. */
+
+import { parseArgs } from "node:util";
+import { Caller, DISPATCHER, ENGINEER, intent } from "../support/api.ts";
+import { App } from "../support/app.ts";
+import { Device } from "../support/device.ts";
+import { Records } from "../support/records.ts";
+import { Server } from "../support/server.ts";
+import { rawWrites, roundTrip } from "./floors.ts";
+import { type Drain, drain, queue } from "./outbox.ts";
+import { median, percentile, publish, record } from "./report.ts";
+import { coldStart, firstSync, keystrokes, taps } from "./screens.ts";
+import { addStopwatch } from "./stopwatch.ts";
+import { makeJobs } from "./workload.ts";
+
+const LATENCY_MS = 150;
+const QUEUED = 1_000;
+const TAPS = 100;
+const REPEATS = 5;
+
+const { values: options } = parseArgs({
+  options: { seed: { type: "string", default: "1" }, jobs: { type: "string", default: "10000" } },
+});
+const [seed, jobCount] = [Number(options.seed), Number(options.jobs)];
+if (!Number.isInteger(seed) || !Number.isInteger(jobCount) || jobCount < 2 * TAPS) {
+  throw new Error(`--seed and --jobs take whole numbers, and --jobs at least ${2 * TAPS}`);
+}
+
+const server = await Server.create();
+const device = await Device.create(server);
+const records = new Records(server);
+const engineer = records.userId(ENGINEER);
+let made = 0;
+const nextJobs = (count: number, owner = engineer): ReturnType<typeof makeJobs> =>
+  makeJobs(seed, (made += count) - count, count, owner);
+
+function jobsHeld(): number {
+  const query = "SELECT COUNT(*) AS n FROM feed WHERE audience = ? AND present";
+  return server.sql<{ n: number }>(query, engineer)[0]?.n ?? 0;
+}
+
+async function measureFirstSync(): Promise<App> {
+  await addStopwatch(device.context);
+  const app = await App.open(device);
+  await app.untilCached();
+  device.link.latencyMs = LATENCY_MS;
+  const { firstRowsMs, allMs } = await firstSync(app, ENGINEER, jobsHeld());
+  record("sign-in until today's jobs show, ms", firstRowsMs);
+  record("sign-in until all jobs are stored, ms", allMs);
+  await app.untilUpToDate();
+  return app;
+}
+
+async function measurePush(app: App, office: Caller): Promise<void> {
+  const [job] = records.openJobs(ENGINEER).filter(({ details }) => details.access_notes);
+  if (!job) throw new Error("The demo has no open job");
+  await app.tab.goto(`/jobs/${job.id}`);
+  await app.untilUpToDate();
+  const samples = [];
+  for (let n = 0; n < 4 * REPEATS; n++) {
+    const [text, startMs] = [`Pushed ${n}.`, performance.now()];
+    await office.act(job.id, { add_note: { text } });
+    await app.tab.evaluate((text) => window.stopwatch.seen(".timeline", text), text);
+    samples.push(performance.now() - startMs);
+  }
+  record("an office change reaches an open app, worst ms", Math.max(...samples), { target: 1_000 });
+}
+
+async function measureTaps(app: App, first: number, queued: string): Promise<void> {
+  const { opens, badges } = await taps(app, first, TAPS);
+  const reference = percentile(await rawWrites(app.tab, TAPS), 0.95);
+  record(`tap until the stored badge, ${queued}, p95 ms`, percentile(badges, 0.95), {
+    reference,
+    target: 16,
+  });
+  record(`opening a job, ${queued}, p95 ms`, percentile(opens, 0.95));
+}
+
+async function recordDrain(
+  app: App,
+  how: string,
+  result: Drain,
+  mostRequests: number,
+): Promise<void> {
+  record(`drain 1,000 ${how}, ms`, result.ms, { reference: await roundTrip(app.tab) });
+  record(`drain 1,000 ${how}, requests`, result.requests, { target: mostRequests });
+  record(`drain 1,000 ${how}, requests with intents`, result.requestsWithIntents, { target: 1 });
+}
+
+async function measureOutbox(app: App): Promise<void> {
+  await device.context.setOffline(true);
+  await measureTaps(app, 0, "short queue");
+  await device.context.setOffline(false);
+  await app.untilUpToDate();
+
+  await device.context.setOffline(true);
+  await queue(app, nextJobs(QUEUED));
+  await app.go("Jobs");
+  const direct = await drain(app, device, () => device.context.setOffline(false));
+  await recordDrain(app, "on coming online", direct, 2);
+  record("drain 1,000, upload kB", direct.uploadBytes / 1_000);
+
+  // The browser is told nothing, so the app has to find out with a probe.
+  device.link.cut();
+  await queue(app, nextJobs(QUEUED));
+  await app.go("Sync");
+  const probed = await drain(app, device, async () => {
+    device.link.restore();
+    await app.button("Sync now").dispatchEvent("click");
+  });
+  await recordDrain(app, "after a probe", probed, 2);
+
+  device.link.cut();
+  await queue(app, nextJobs(QUEUED));
+  await measureTaps(app, TAPS, "1,000 queued");
+  device.link.restore();
+  await app.untilUpToDate();
+}
+
+async function measureColdStart(): Promise<void> {
+  device.link.cut();
+  const runs = [];
+  for (let n = 0; n < REPEATS; n++) runs.push(await coldStart(device, jobsHeld()));
+  record("cold start offline until the first rows, ms", median(runs.map((run) => run.firstRowsMs)));
+  record("cold start offline until all are loaded, ms", median(runs.map((run) => run.allMs)));
+}
+
+async function measureCommit(office: Caller): Promise<void> {
+  for (const size of [1, QUEUED]) {
+    const samples = [];
+    for (let n = 0; n < REPEATS; n++) {
+      const batch = nextJobs(size, records.userId(DISPATCHER)).map((create, at) =>
+        intent(at + 1, { create }),
+      );
+      const startMs = performance.now();
+      const response = await office.push(batch);
+      if (!(await response.text()).includes('"applied"')) throw new Error("The batch was refused");
+      samples.push(performance.now() - startMs);
+    }
+    record(`HTTP commit of ${size.toLocaleString("en")}, ms`, median(samples));
+  }
+}
+
+try {
+  const office = await Caller.signIn(server, DISPATCHER);
+  await office.create(nextJobs(jobCount));
+  const app = await measureFirstSync();
+  const typed = await keystrokes(app, ["repair chiller", "07700 9001", "quomar"]);
+  record("search keystroke, p95 ms", percentile(typed, 0.95));
+  await measurePush(app, office);
+  await measureOutbox(app);
+  await measureColdStart();
+  await measureCommit(office);
+} finally {
+  await device.dispose();
+  await server.dispose();
+}
+process.exitCode = (await publish()) ? 0 : 1;

@@ -1,0 +1,94 @@
+/** How quickly the screens answer. Every sample is in milliseconds. */
+
+import { App, WAITING } from "../support/app.ts";
+import type { Device } from "../support/device.ts";
+import { addStopwatch, lap } from "./stopwatch.ts";
+
+const FIRST_ROW = ".jobs li";
+/** The last tab of the list counts every job. */
+const ALL_TAB = ".tabs button:last-child";
+
+export interface Filling {
+  firstRowsMs: number;
+  allMs: number;
+}
+
+/** Opens today's jobs in turn and starts work on each, with real clicks. */
+export async function taps(
+  app: App,
+  first: number,
+  count: number,
+): Promise<{ opens: number[]; badges: number[] }> {
+  const [opens, badges]: [number[], number[]] = [[], []];
+  await app.go("Jobs");
+  await app.field("Filter").selectOption("Any state");
+  for (let n = first; n < first + count; n++) {
+    await app.go("Jobs");
+    await app.field("Search jobs").fill(`(${n})`);
+    opens.push(await lap(app.tab, "click", ["h1", `(${n})`], () => app.row(`(${n})`).click()));
+    const start = (): Promise<void> => app.button("Start work").click();
+    badges.push(await lap(app.tab, "click", [".job-head .badge", WAITING], start));
+  }
+  await app.go("Jobs");
+  await app.field("Search jobs").fill("");
+  return { opens, badges };
+}
+
+/** From each key's input event until the work that it set off has finished. */
+export async function keystrokes(app: App, words: string[]): Promise<number[]> {
+  await app.go("Jobs");
+  await app.tab.evaluate(() => {
+    const time = (): void => {
+      const startMs = performance.now();
+      const { port1, port2 } = new MessageChannel();
+      window.laps.push(
+        new Promise((resolve) => (port1.onmessage = () => resolve(performance.now() - startMs))),
+      );
+      port2.postMessage(null);
+    };
+    addEventListener("keypress", time, { capture: true });
+  });
+  for (const word of words) {
+    await app.field("Search jobs").pressSequentially(word, { delay: 60 });
+    await app.field("Search jobs").fill("");
+  }
+  return app.tab.evaluate(() => Promise.all(window.laps.splice(0)));
+}
+
+/** From pressing "Sign in" on a new device. */
+export async function firstSync(app: App, email: string, total: number): Promise<Filling> {
+  await app.tab.evaluate(
+    ([row, tab, total]) => {
+      const { stopwatch, laps } = window;
+      laps.push(stopwatch.after("submit", row, ""), stopwatch.after("submit", tab, `All ${total}`));
+    },
+    [FIRST_ROW, ALL_TAB, total] as const,
+  );
+  await app.signIn(email);
+  return collect(app);
+}
+
+/** From the start of navigation, in a new browser process. */
+export async function coldStart(device: Device, total: number): Promise<Filling> {
+  await device.restart();
+  await addStopwatch(device.context);
+  await device.context.addInitScript(
+    ([row, tab, total]) => {
+      const { stopwatch, laps } = window;
+      laps.push(stopwatch.seen(row, ""), stopwatch.seen(tab, `All ${total}`));
+    },
+    [FIRST_ROW, ALL_TAB, total] as const,
+  );
+  // A browser that is still starting up competes with the page for the processor.
+  await (
+    await device.context.newPage()
+  ).evaluate(() => new Promise((done) => setTimeout(done, 1_500)));
+  return collect(await App.open(device));
+}
+
+async function collect(app: App): Promise<Filling> {
+  const [firstRowsMs = NaN, allMs = NaN] = await app.tab.evaluate(() =>
+    Promise.all(window.laps.splice(0)),
+  );
+  return { firstRowsMs, allMs };
+}

@@ -1,0 +1,54 @@
+/** Made-up jobs of a realistic size, the same for the same seed. */
+
+import { hash } from "node:crypto";
+import type { NewJob } from "../support/api.ts";
+
+const DAY_MS = 86_400_000;
+/** Jobs are spread evenly over this many days, with today in the middle. */
+const DAYS = 100;
+
+const DEEDS = ["Overhaul", "Repair", "Examine", "Renew", "Balance", "Descale", "Rewire", "Purge"];
+const PLANT = [
+  "chiller",
+  "calorifier",
+  "hoist",
+  "damper",
+  "burner",
+  "actuator",
+  "manifold",
+  "coil",
+];
+const ROOMS = ["atrium", "stairwell", "workshop", "canteen", "gatehouse", "laundry", "archive"];
+const SOUNDS = ["bri", "cor", "dun", "eth", "fal", "gri", "hov", "jen", "lum", "mar", "pel", "quo"];
+
+export function makeJob(seed: number, n: number, engineer: string): NewJob {
+  let draws = 0;
+  const below = (limit: number): number =>
+    hash("sha1", `${seed} ${n} ${draws++}`, "buffer").readUInt32LE() % limit;
+  const one = (words: string[]): string => words[below(words.length)] ?? "";
+  const name = (): string =>
+    (one(SOUNDS) + one(SOUNDS) + one(SOUNDS)).replace(/^./, (c) => c.toUpperCase());
+  const task = (): string =>
+    `${one(DEEDS)} the ${one(ROOMS)} ${one(PLANT)}, unit ${below(100_000)}`;
+  const day = new Date(Date.now() + ((n % DAYS) - DAYS / 2) * DAY_MS);
+  return {
+    details: {
+      title: `${task()} (${n})`,
+      customer: `${name()} ${name()} Ltd`,
+      phone: `07700 900${String(below(1_000)).padStart(3, "0")}`,
+      address: `${1 + below(300)} ${name()} Row, ${name()}, ZZ${below(100)} ${below(10)}ZZ`,
+      access_notes: "",
+      description: "",
+    },
+    engineer,
+    schedule: {
+      start_ms: day.setHours(7 + below(10), 15 * below(4), 0, 0),
+      minutes: 30 * (1 + below(6)),
+    },
+    checklist: Array.from({ length: 5 }, task),
+  };
+}
+
+export function makeJobs(seed: number, first: number, count: number, engineer: string): NewJob[] {
+  return Array.from({ length: count }, (_, n) => makeJob(seed, first + n, engineer));
+}
