@@ -1,5 +1,11 @@
 import { defineConfig } from "@playwright/test";
 
+// "Today" must not end during a run, so the servers and browsers live where it is about noon.
+// Workers read this file again, and keep the zone that they inherit.
+const hoursWest = new Date().getUTCHours() - 12;
+process.env.JOBSHEET_TEST_ZONE ??= `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
+process.env.TZ = process.env.JOBSHEET_TEST_ZONE;
+
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,

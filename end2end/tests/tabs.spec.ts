@@ -4,7 +4,7 @@ import { ENGINEER, SECOND_ENGINEER } from "../support/api.ts";
 import { App, SYNCED, WAITING } from "../support/app.ts";
 import { expect, test } from "../support/day.ts";
 import { carriesIntents, SYNC_PATH } from "../support/exchange.ts";
-import { dropReply, holdReply } from "../support/faults.ts";
+import { answer, dropReply, holdReply } from "../support/faults.ts";
 import { freeze, thaw } from "../support/freeze.ts";
 
 /** Collects the tab's own sync requests from now on. */
@@ -49,24 +49,23 @@ test("Sync now in two tabs while the retry timer fires runs one drainer", async 
   records,
 }) => {
   const second = await secondTab(phone, job);
-  let [inFlight, mostInFlight] = [0, 0];
-  const failing = phone.link.intercept(carriesIntents, async () => undefined);
-  phone.link.intercept(SYNC_PATH, async (_request, forward) => {
-    mostInFlight = Math.max(mostInFlight, ++inFlight);
-    return forward().finally(() => inFlight--);
-  });
-  await app.addPart("Valve", "1");
-  await failing.done;
-  failing.remove();
+  const failure = phone.link.interceptOnce(carriesIntents, answer({ status: 503 }));
   const hold = holdReply();
   const sends = phone.link.intercept(carriesIntents, hold);
+  await app.addPart("Valve", "1");
+  await failure.done;
   await Promise.all([app.go("Sync"), second.go("Sync")]);
-  await expect.poll(() => records.audit(ENGINEER)).toHaveLength(1);
-  await Promise.all([app.button("Sync now").click(), second.button("Sync now").click()]);
+  const pressBoth = () => Promise.all([app, second].map((each) => each.button("Sync now").click()));
+  await pressBoth();
+  await hold.reached;
+  const sentWhenHeld = phone.link.exchanges.length;
+  await pressBoth();
+  for (const each of [app, second]) await expect(each.banner).toHaveText("Syncing 1 change…");
+  expect(phone.link.exchanges).toHaveLength(sentWhenHeld);
   hold.release();
 
   for (const each of [app, second]) await each.untilUpToDate();
-  expect([mostInFlight, sends.count]).toEqual([1, 1]);
+  expect([sends.count, records.audit(ENGINEER).length]).toEqual([1, 1]);
 });
 
 test("a lost reply, retried from two tabs and across a server restart, has one effect", async ({
@@ -120,6 +119,37 @@ test("a visible tab takes over from a leader frozen in the middle of a send", as
   }
   expect(records.audit(ENGINEER)).toHaveLength(3);
   await expect.poll(() => phone.link.openEventStreams).toBe(1);
+});
+
+test("a tab frozen in the middle of a write lets the others write, and finishes when it thaws", async ({
+  app,
+  phone,
+  job,
+  records,
+}) => {
+  const second = await secondTab(phone, job);
+  await app.addPart("Valve", "1");
+  for (const each of [app, second]) await each.untilUpToDate();
+  // A real freeze cannot be aimed at so short a moment, so the browser's events are imitated.
+  const aborted = second.tab.evaluate(() => {
+    const { promise, resolve } = Promise.withResolvers();
+    const get = IDBObjectStore.prototype.get;
+    IDBObjectStore.prototype.get = function (key) {
+      IDBObjectStore.prototype.get = get;
+      this.transaction.addEventListener("abort", () => resolve(true));
+      queueMicrotask(() => document.dispatchEvent(new Event("freeze")));
+      return get.call(this, key);
+    };
+    return promise;
+  });
+  await second.button("One more Valve").click();
+  await aborted;
+  await app.button("One more Valve").click();
+  await expect(app.total("Valve")).toHaveText("2");
+
+  await second.tab.evaluate(() => document.dispatchEvent(new Event("resume")));
+  for (const each of [app, second]) await expect(each.total("Valve")).toHaveText("3");
+  await expect.poll(() => records.audit(ENGINEER)).toHaveLength(3);
 });
 
 test("one person's queue is never shown to, or sent as, the next", async ({

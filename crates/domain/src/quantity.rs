@@ -2,7 +2,11 @@
 
 use crate::limits;
 use serde::{Deserialize, Serialize};
-use std::{fmt, ops::{Add, Neg}, str::FromStr};
+use std::{
+    fmt,
+    ops::{Add, Neg},
+    str::FromStr,
+};
 
 const PLACES: usize = 3;
 const PER_UNIT: i64 = 1_000;
