@@ -93,7 +93,9 @@ fn CannotOpen(error: StorageError) -> impl IntoView {
         <Gate title="Jobsheet cannot use this device’s storage">
             <p role="alert">{words::storage(&error)}</p>
             <p>"It needs storage to keep your work safe. Private browsing can block it."</p>
-            <button class="button primary" on:click=|_| page::reload()>"Reload"</button>
+            <button class="button primary" on:click=|_| page::reload()>
+                "Reload"
+            </button>
         </Gate>
     }
 }

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { DISPATCHER, ENGINEER, SECOND_ENGINEER } from "../support/api.ts";
 import { App, NEEDS_ATTENTION, SYNCED } from "../support/app.ts";
 import { expect, test } from "../support/day.ts";
-import { syncRequest } from "../support/exchange.ts";
+import { carriesIntents, syncRequest } from "../support/exchange.ts";
 import { answer } from "../support/faults.ts";
 
 /** Runs `work` with no signal, then reconnects. */
@@ -66,7 +66,8 @@ test("a cancelled job's completion comes back with the reason, to copy and dismi
   });
   await expect(app.jobHeader).toContainText(NEEDS_ATTENTION);
   await app.button("Retry").click();
-  await expect(app.attention.getByRole("alert")).toContainText("Not saved: it was cancelled");
+  await expect(app.alerts.first()).toContainText("Not saved: it was cancelled");
+  await app.alerts.first().getByRole("button", { name: "Close" }).click();
 
   await phone.context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.button("Copy").click();
@@ -159,4 +160,27 @@ test("an entry that never fits is named, can be downloaded and withdrawn, and bl
   await app.button("Stop sending").click();
   await expect(app.attention).toContainText("You wroteBulky");
   expect(records.audit(ENGINEER).map((row) => row.kind)).toEqual(["complete", "withdrawal"]);
+});
+
+test("an entry that was set aside is tried again each minute, however busy the app is", async ({
+  phone,
+  office,
+  job,
+  records,
+}) => {
+  await phone.context.clock.install();
+  const app = await App.install(phone, ENGINEER);
+  await app.openJob(job.details.title);
+  const refusing = phone.link.intercept(carriesIntents, answer({ status: 413 }));
+  await app.addNote("Held up");
+  await expect(app.jobHeader).toContainText(NEEDS_ATTENTION);
+  refusing.remove();
+
+  for (const text of ["Busy", "Still busy"]) {
+    await office.act(job.id, { add_note: { text } });
+    await expect(app.timeline).toContainText([text]);
+    await expect(app.banner).toHaveText(/to review|Up to date/);
+    await phone.context.clock.fastForward(31_000);
+  }
+  await expect.poll(() => records.notes(job.id)).toContain("Held up");
 });

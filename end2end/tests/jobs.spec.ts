@@ -47,7 +47,7 @@ test("a whole visit is recorded offline, each entry with its own badge", async (
   await expect.poll(() => records.job(job.id).visits[0].status).toBe("scheduled");
 });
 
-test("the job page links to directions and to a call", async ({ app, office, job }) => {
+test("the job page links to directions and to a call", async ({ app, office, job, records }) => {
   await office.edit(job, "address", "1 High St & Yard #2");
   await office.edit(job, "phone", "+44 (0)7700 900123 ext. 4");
   await expect(app.tab.getByRole("link", { name: "Directions" })).toHaveAttribute(
@@ -57,6 +57,11 @@ test("the job page links to directions and to a call", async ({ app, office, job
   await expect(app.tab.getByRole("link", { name: /Call$/ })).toHaveAttribute(
     "href",
     "tel:+447700900123",
+  );
+  await office.edit(records.job(job.id), "phone", "Desk 01632/960001 / 07700 900123");
+  await expect(app.tab.getByRole("link", { name: /Call$/ })).toHaveAttribute(
+    "href",
+    "tel:01632960001",
   );
 });
 

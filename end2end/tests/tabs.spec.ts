@@ -181,3 +181,16 @@ test("one person's queue is never shown to, or sent as, the next", async ({
   expect(records.audit(ENGINEER).map((row) => row.kind)).toEqual(["add_note"]);
   expect(records.audit(SECOND_ENGINEER)).toEqual([]);
 });
+
+test("a draft follows the user between tabs, and is gone from all once saved", async ({
+  app,
+  phone,
+  job,
+}) => {
+  const second = await secondTab(phone, job);
+  await app.field("Note").fill("Begun here");
+  await expect(second.field("Note")).toHaveValue("Begun here");
+  await second.button("Add note").click();
+  await expect(app.timeline.first()).toContainText("Begun here");
+  await expect(app.field("Note")).toBeEmpty();
+});

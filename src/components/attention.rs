@@ -1,10 +1,11 @@
 //! Rejected changes, with the user's own words and the ways to deal with them.
 
-use super::{FormError, SyncBadge};
+use super::SyncBadge;
 use crate::{state::Session, words};
 use jobsheet_browser::page;
 use jobsheet_client::{Attention, Badge, Refusal};
 use jobsheet_domain::{Edit, JobId, Rejection};
+use jobsheet_protocol::Counter;
 use leptos::{prelude::*, task::spawn_local};
 
 /// The items of one job, or else all of them.
@@ -17,28 +18,26 @@ pub fn AttentionList(#[prop(optional)] job: Option<JobId>) -> impl IntoView {
         Vec::from_iter(items.cloned())
     });
     view! {
-        <For each=move || items.get() key=|item| (item.key(), item.knock_ons.len()) let:item>
+        <For each=move || items.get() key=identity let:item>
             <Item item links_to_job=job.is_none() />
         </For>
     }
     .into_any()
 }
 
+/// Differs whenever an item has something new to say, so that it is drawn again.
+pub(super) fn identity(item: &Attention) -> (Counter, usize, String) {
+    let reason = serde_json::to_string(&item.first.rejection).unwrap_or_default();
+    (item.key(), item.knock_ons.len(), reason)
+}
+
 #[component]
 fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
     let session = Session::current();
     let key = item.key();
-    let error = RwSignal::new(None);
     let is_copied = RwSignal::new(false);
     let retry = move |_| {
-        spawn_local(async move {
-            if let Err(why) = session
-                .perform(async |tab| tab.client.retry(key).await)
-                .await
-            {
-                error.try_set(Some(session.explain(&why)));
-            }
-        });
+        session.or_alert(session.perform(async move |tab| tab.client.retry(key).await));
     };
     let dismiss = move |_| {
         session.or_alert(async move { Ok(session.tab().client.dismiss(key).await?) });
@@ -49,7 +48,9 @@ fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
         spawn_local(async move {
             match page::copy(&text).await {
                 true => drop(is_copied.try_set(true)),
-                false => drop(error.try_set(Some("The browser did not allow copying.".into()))),
+                false => session
+                    .alert
+                    .set(Some("The browser did not allow copying.".into())),
             }
         });
     };
@@ -58,14 +59,21 @@ fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
         _ => ("Retry", "Dismiss"),
     };
     let heading = links_to_job.then(|| {
-        view! { <h3><a href=format!("/jobs/{}", item.job())>{words::title(&item.job_title)}</a></h3> }
+        view! {
+            <h3>
+                <a href=format!("/jobs/{}", item.job())>{words::title(&item.job_title)}</a>
+            </h3>
+        }
     });
     let knock_ons = (!item.knock_ons.is_empty()).then(|| {
         let lines = item
             .knock_ons
             .iter()
             .map(|refusal| view! { <li>{account(refusal, session)}</li> });
-        view! { <p class="muted">"Stopped with it:"</p><ul>{lines.collect_view()}</ul> }
+        view! {
+            <p class="muted">"Stopped with it:"</p>
+            <ul>{lines.collect_view()}</ul>
+        }
     });
     view! {
         <article class="card attention-item">
@@ -76,13 +84,16 @@ fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
             {heading}
             {account(&item.first, session)}
             {knock_ons}
-            <FormError error />
             <div class="buttons">
-                <button class="button" on:click=retry>{retry_label}</button>
+                <button class="button" on:click=retry>
+                    {retry_label}
+                </button>
                 <button class="button" on:click=copy>
                     {move || if is_copied.get() { "Copied" } else { "Copy" }}
                 </button>
-                <button class="button" on:click=dismiss>{dismiss_label}</button>
+                <button class="button" on:click=dismiss>
+                    {dismiss_label}
+                </button>
             </div>
         </article>
     }
@@ -91,7 +102,12 @@ fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
 /// What was refused and why, then the text at stake in full.
 fn account(refusal: &Refusal, session: Session) -> AnyView {
     let quote = |whose: &'static str, text: String| {
-        view! { <blockquote><span class="muted">{whose}</span><p class="prose">{text}</p></blockquote> }
+        view! {
+            <blockquote>
+                <span class="muted">{whose}</span>
+                <p class="prose">{text}</p>
+            </blockquote>
+        }
     };
     let theirs = match &refusal.rejection {
         Rejection::Clash { retry } => match &**retry {

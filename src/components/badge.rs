@@ -20,7 +20,14 @@ pub fn SyncBadge(badge: Badge) -> impl IntoView {
         }
         _ => None,
     };
-    view! { <span class=class><Icon icon /><span>{label}</span>{attempts}</span> }.into_any()
+    view! {
+        <span class=class>
+            <Icon icon />
+            <span>{label}</span>
+            {attempts}
+        </span>
+    }
+    .into_any()
 }
 
 pub fn status_chip(job: &Job) -> AnyView {
@@ -34,5 +41,11 @@ pub fn status_chip(job: &Job) -> AnyView {
         None => ("chip", lu::LuBan),
     };
     let label = words::status(job);
-    view! { <span class=class><Icon icon />{label}</span> }.into_any()
+    view! {
+        <span class=class>
+            <Icon icon />
+            {label}
+        </span>
+    }
+    .into_any()
 }

@@ -21,17 +21,23 @@ pub fn Confirm(
                 <strong>{question}</strong>
                 {children.as_ref().map(|children| children())}
                 <div class="buttons">
-                    <button class="button" node_ref=refusal on:click=move |_| is_asking.set(false)>"No, keep it"</button>
-                    <button class="button danger" on:click=move |_| on_confirm.run(())>{answer}</button>
+                    <button class="button" node_ref=refusal on:click=move |_| is_asking.set(false)>
+                        "No, keep it"
+                    </button>
+                    <button class="button danger" on:click=move |_| on_confirm.run(())>
+                        {answer}
+                    </button>
                 </div>
             </div>
         }
     };
     move || match is_asking.get() {
         true => ask().into_any(),
-        false => {
-            view! { <button class="button" on:click=move |_| is_asking.set(true)>{label}</button> }
-                .into_any()
+        false => view! {
+            <button class="button" on:click=move |_| is_asking.set(true)>
+                {label}
+            </button>
         }
+        .into_any(),
     }
 }

@@ -44,7 +44,13 @@ pub fn TextField(
     let input = move |event| on_input.run((event_target_value(&event),));
     let control = match kind {
         Kind::Lines => view! {
-            <textarea id=id.clone() rows="3" placeholder=placeholder prop:value=value on:input=input></textarea>
+            <textarea
+                id=id.clone()
+                rows="3"
+                placeholder=placeholder
+                prop:value=value
+                on:input=input
+            ></textarea>
         }
         .into_any(),
         _ => view! {
@@ -61,7 +67,13 @@ pub fn TextField(
         }
         .into_any(),
     };
-    view! { <div class="field"><label for=id>{label}</label>{control}</div> }.into_any()
+    view! {
+        <div class="field">
+            <label for=id>{label}</label>
+            {control}
+        </div>
+    }
+    .into_any()
 }
 
 /// An input that starts empty, and keeps its text in a draft under its label.
@@ -79,7 +91,12 @@ pub fn DraftField(
 #[component]
 pub fn FormError(error: RwSignal<Option<String>>) -> impl IntoView {
     let alert = |error| {
-        view! { <p class="error" role="alert"><Icon icon=lu::LuCircleAlert />{error}</p> }
+        view! {
+            <p class="error" role="alert">
+                <Icon icon=lu::LuCircleAlert />
+                {error}
+            </p>
+        }
     };
     (move || error.get().map(alert)).into_any()
 }
@@ -115,7 +132,9 @@ pub fn Picker<T: Copy + PartialEq + Send + Sync + 'static>(
     view! {
         <div class="field">
             <label for=id.clone()>{label}</label>
-            <select id=id on:change=pick>{move || options.get().into_iter().map(option).collect_view()}</select>
+            <select id=id on:change=pick>
+                {move || options.get().into_iter().map(option).collect_view()}
+            </select>
         </div>
     }
     .into_any()

@@ -9,8 +9,14 @@ use leptos::prelude::*;
 pub fn Gate(title: &'static str, children: Children) -> impl IntoView {
     view! {
         <main class="gate">
-            <p class="brand"><img src="/icon.svg" alt="" />"Jobsheet"</p>
-            <div class="gate-card"><PageTitle title />{children()}</div>
+            <p class="brand">
+                <img src="/icon.svg" alt="" />
+                "Jobsheet"
+            </p>
+            <div class="gate-card">
+                <PageTitle title />
+                {children()}
+            </div>
         </main>
     }
     .into_any()
@@ -25,13 +31,24 @@ pub fn PageTitle(#[prop(into)] title: Signal<String>) -> impl IntoView {
 
 #[component]
 pub fn Card(title: &'static str, children: Children) -> impl IntoView {
-    view! { <section class="card"><h2>{title}</h2>{children()}</section> }.into_any()
+    view! {
+        <section class="card">
+            <h2>{title}</h2>
+            {children()}
+        </section>
+    }
+    .into_any()
 }
 
 #[component]
 pub fn Notice(icon: icondata_core::Icon, children: Children) -> impl IntoView {
-    view! { <div class="notice"><Icon icon /><div class="notice-body">{children()}</div></div> }
-        .into_any()
+    view! {
+        <div class="notice">
+            <Icon icon />
+            <div class="notice-body">{children()}</div>
+        </div>
+    }
+    .into_any()
 }
 
 #[component]
@@ -40,10 +57,23 @@ pub fn EmptyState(
     title: &'static str,
     hint: &'static str,
 ) -> impl IntoView {
-    view! { <div class="empty"><Icon icon /><strong>{title}</strong><p>{hint}</p></div> }.into_any()
+    view! {
+        <div class="empty">
+            <Icon icon />
+            <strong>{title}</strong>
+            <p>{hint}</p>
+        </div>
+    }
+    .into_any()
 }
 
 #[component]
 pub fn BackLink(#[prop(into)] href: String, label: &'static str) -> impl IntoView {
-    view! { <a class="back" href=href><Icon icon=lu::LuChevronLeft />{label}</a> }.into_any()
+    view! {
+        <a class="back" href=href>
+            <Icon icon=lu::LuChevronLeft />
+            {label}
+        </a>
+    }
+    .into_any()
 }

@@ -23,18 +23,28 @@ pub fn Shell(children: Children) -> impl IntoView {
     let link = move |href: &'static str, icon, label: &'static str| {
         let count = move || {
             let count = unsettled.get();
-            (href == "/sync" && count > 0)
-                .then(|| view! { <span class="count" aria-hidden="true">{count}</span> })
+            (href == "/sync" && count > 0).then(|| {
+                view! {
+                    <span class="count" aria-hidden="true">
+                        {count}
+                    </span>
+                }
+            })
         };
         view! {
             <a href=href aria-current=move || (section.get() == href).then_some("page")>
-                <Icon icon />{label}{count}
+                <Icon icon />
+                {label}
+                {count}
             </a>
         }
     };
     view! {
         <header class="top">
-            <p class="brand"><img src="/icon.svg" alt="" /><span>{firm}</span></p>
+            <p class="brand">
+                <img src="/icon.svg" alt="" />
+                <span>{firm}</span>
+            </p>
             <nav aria-label="Main">
                 {link("/", lu::LuClipboardList, "Jobs")}
                 {link("/jobs/new", lu::LuCirclePlus, "New job")}

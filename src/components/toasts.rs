@@ -1,7 +1,7 @@
 //! What the user must hear of at once. Toasts sit at the top, clear of the main action, and
 //! stay until they are answered.
 
-use super::Icon;
+use super::{Icon, attention::identity};
 use crate::{
     state::{Installation, Session},
     words,
@@ -33,10 +33,9 @@ pub fn Toasts() -> impl IntoView {
     view! {
         <div class="toasts">
             {move || session.alert.get().map(alert)}
-            <For each=move || unseen.get() key=|item| (item.key(), item.knock_ons.len()) let:item>
+            <For each=move || unseen.get() key=identity let:item>
                 <Rejected item />
-            </For>
-            <UpdateOffer />
+            </For> <UpdateOffer />
         </div>
     }
 }
@@ -60,7 +59,9 @@ fn Rejected(item: Attention) -> impl IntoView {
             <div class="toast-body">
                 <strong>{words::title(&item.job_title)}</strong>
                 <p>{session.peek(|state| words::refusal(&item.first, state))}{knock_ons}</p>
-                <a href=format!("/jobs/{}", item.job()) on:click=move |_| close()>"Review job"</a>
+                <a href=format!("/jobs/{}", item.job()) on:click=move |_| close()>
+                    "Review job"
+                </a>
             </div>
             <Close on_close=close />
         </div>
@@ -75,7 +76,9 @@ fn UpdateOffer() -> impl IntoView {
             <div class="toast calm" role="status">
                 <Icon icon=lu::LuDownload />
                 <p class="toast-body">"A new version is ready"</p>
-                <button class="button" on:click=move |_| ready.clone().apply()>"Update"</button>
+                <button class="button" on:click=move |_| ready.clone().apply()>
+                    "Update"
+                </button>
                 <Close on_close=move || update.set(None) />
             </div>
         }

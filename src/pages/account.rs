@@ -38,10 +38,14 @@ pub fn AccountPage() -> impl IntoView {
             </Show>
             <Card title="Signed in as">
                 <dl class="facts">
-                    <dt>"Name"</dt><dd>{move || me.get().name}</dd>
-                    <dt>"Email"</dt><dd>{email}</dd>
-                    <dt>"Role"</dt><dd>{move || words::capitalised(me.read().role.as_str())}</dd>
-                    <dt>"Firm"</dt><dd>{firm_name}</dd>
+                    <dt>"Name"</dt>
+                    <dd>{move || me.get().name}</dd>
+                    <dt>"Email"</dt>
+                    <dd>{email}</dd>
+                    <dt>"Role"</dt>
+                    <dd>{move || words::capitalised(me.read().role.as_str())}</dd>
+                    <dt>"Firm"</dt>
+                    <dd>{firm_name}</dd>
                 </dl>
                 <SignOut />
             </Card>
@@ -74,6 +78,10 @@ fn SignOut() -> impl IntoView {
     view! {
         {move || warning.get().map(|text| view! { <p>{text}</p> })}
         <FormError error />
-        <div class="buttons"><button class="button" on:click=sign_out>"Sign out"</button></div>
+        <div class="buttons">
+            <button class="button" on:click=sign_out>
+                "Sign out"
+            </button>
+        </div>
     }
 }

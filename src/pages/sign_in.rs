@@ -25,7 +25,12 @@ pub fn SignIn(on_signed_in: Callback<Profile>) -> impl IntoView {
             .to_owned();
         return view! { <SetUp token on_signed_in /> }.into_any();
     }
-    view! { <Gate title="Welcome back"><SignInForm on_signed_in /></Gate> }.into_any()
+    view! {
+        <Gate title="Welcome back">
+            <SignInForm on_signed_in />
+        </Gate>
+    }
+    .into_any()
 }
 
 #[component]
@@ -50,23 +55,31 @@ pub(super) fn SignInForm(
             email.set(account.email.clone());
             password.set(account.password.clone());
         };
-        view! { <button type="button" on:click=fill>{label}<span class="muted">{role}</span></button> }
+        view! {
+            <button type="button" on:click=fill>
+                {label}
+                <span class="muted">{role}</span>
+            </button>
+        }
     };
-    let hints = move |welcome: Welcome| {
-        match welcome.demo_accounts.first() {
+    let hints = move |welcome: Welcome| match welcome.demo_accounts.first() {
         Some(first) => view! {
             <div class="demo">
-                <p>"This is a demo. Pick an account; each has the password "<code>{first.password.clone()}</code>"."</p>
+                <p>
+                    "This is a demo. Pick an account; each has the password "
+                    <code>{first.password.clone()}</code>"."
+                </p>
                 {welcome.demo_accounts.into_iter().map(demo).collect_view()}
             </div>
         }
         .into_any(),
         None if welcome.needs_setup => view! {
-            <p class="muted">"No admin has been created yet. Open the set-up link that the server printed."</p>
+            <p class="muted">
+                "No admin has been created yet. Open the set-up link that the server printed."
+            </p>
         }
         .into_any(),
         None => ().into_any(),
-    }
     };
     view! {
         <form class="stack" on:submit=submit>
@@ -116,7 +129,9 @@ fn SetUp(token: String, on_signed_in: Callback<Profile>) -> impl IntoView {
                 {field("Your name", Kind::Line, name)}
                 {field("Email", Kind::Email, email)}
                 {field("Password", Kind::NewPassword, password)}
-                <p class="muted">{format!("Use at least {} characters.", limits::PASSWORD_MIN_CHARS)}</p>
+                <p class="muted">
+                    {format!("Use at least {} characters.", limits::PASSWORD_MIN_CHARS)}
+                </p>
                 {call.controls("Create admin")}
             </form>
         </Gate>
@@ -163,7 +178,9 @@ impl Call {
     fn controls(self, label: &'static str) -> impl IntoView {
         view! {
             <FormError error=self.error />
-            <button class="button primary" disabled=self.is_running>{label}</button>
+            <button class="button primary" disabled=self.is_running>
+                {label}
+            </button>
         }
     }
 }

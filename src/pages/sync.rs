@@ -27,9 +27,16 @@ pub fn SyncPage() -> impl IntoView {
     view! {
         <div class="page narrow">
             <header class="page-head">
-                <div><PageTitle title="Sync" /><p class="muted">{last_sync}</p></div>
-                <button class="button primary" on:click=move |_| session.tab().wake(Wake::User)>
-                    <Icon icon=lu::LuRefreshCw />"Sync now"
+                <div>
+                    <PageTitle title="Sync" />
+                    <p class="muted">{last_sync}</p>
+                </div>
+                <button
+                    class="button primary"
+                    on:click=move |_| session.tab().wake(Wake::Everything)
+                >
+                    <Icon icon=lu::LuRefreshCw />
+                    "Sync now"
                 </button>
             </header>
             <Show when=move || is_clock_wrong.get()>
@@ -38,7 +45,9 @@ pub fn SyncPage() -> impl IntoView {
                     the times that this device gave."
                 </Notice>
             </Show>
-            <Show when=move || has_attention.get()><h2>"To review"</h2></Show>
+            <Show when=move || has_attention.get()>
+                <h2>"To review"</h2>
+            </Show>
             <AttentionList />
             <Queue />
             <Device />
@@ -78,23 +87,32 @@ fn Queue() -> impl IntoView {
                     hint="Changes wait here, safe on this device, whenever there is no signal."
                 />
             </Show>
-            <ol class="lines records" aria-label="Queue">{move || entries.get().into_iter().map(line).collect_view()}</ol>
+            <ol class="lines records" aria-label="Queue">
+                {move || entries.get().into_iter().map(line).collect_view()}
+            </ol>
             <Show when=move || { waiting.get() > shown.get() }>
                 <button class="button" on:click=move |_| *shown.write() += PAGE_ENTRIES>
-                    {move || format!("Show more ({} left)", waiting.get().saturating_sub(shown.get()))}
+                    {move || {
+                        format!("Show more ({} left)", waiting.get().saturating_sub(shown.get()))
+                    }}
                 </button>
             </Show>
             <Show when=move || { unreadable.get() > 0 }>
                 <Notice icon=lu::LuTriangleAlert>
-                    {move || format!(
-                        "This version of the app cannot read {}. Update it, or download your unsent work and give the file to the office.",
-                        words::count(unreadable.get(), "saved change"),
-                    )}
+                    {move || {
+                        format!(
+                            "This version of the app cannot read {}. Update it, or download your unsent work and give the file to the office.",
+                            words::count(unreadable.get(), "saved change"),
+                        )
+                    }}
                 </Notice>
             </Show>
             <Show when=move || has_unsent.get()>
                 <div class="buttons">
-                    <button class="button" on:click=download><Icon icon=lu::LuDownload />"Download unsent work"</button>
+                    <button class="button" on:click=download>
+                        <Icon icon=lu::LuDownload />
+                        "Download unsent work"
+                    </button>
                 </div>
             </Show>
         </Card>
@@ -109,10 +127,18 @@ fn Line(entry: Entry, badge: Badge) -> impl IntoView {
         session.or_alert(session.perform(async move |tab| Ok(tab.client.withdraw(counter).await?)));
     };
     let set_aside = entry.aside.map(|aside| match entry.is_withdrawing {
-        true => view! { <p>"Asking the office to drop this. It will come back for you to review."</p> }.into_any(),
+        true => {
+            view! { <p>"Asking the office to drop this. It will come back for you to review."</p> }
+                .into_any()
+        }
         false => view! {
-            <p>{words::aside(aside)}" It is tried again every minute, and later changes to this job wait for it."</p>
-            <button class="button" on:click=withdraw>"Stop sending"</button>
+            <p>
+                {words::aside(aside)}
+                " It is tried again every minute, and later changes to this job wait for it."
+            </p>
+            <button class="button" on:click=withdraw>
+                "Stop sending"
+            </button>
         }
         .into_any(),
     });
@@ -141,22 +167,28 @@ fn Device() -> impl IntoView {
         }
     };
     let offer = Installation::current().offer;
-    let install = move || {
-        match offer.get() {
+    let install = move || match offer.get() {
         Some(offer) => view! {
             <div class="buttons">
                 <button class="button" on:click=move |_| offer.clone().prompt()>
-                    <Icon icon=lu::LuSmartphone />"Install app"
+                    <Icon icon=lu::LuSmartphone />
+                    "Install app"
                 </button>
             </div>
         }
         .into_any(),
         None if shell::is_installed() => ().into_any(),
         None => view! {
-            <p class="muted">"To install, choose “Add to Home Screen” in the browser’s menu or share sheet."</p>
+            <p class="muted">
+                "To install, choose “Add to Home Screen” in the browser’s menu or share sheet."
+            </p>
         }
         .into_any(),
-    }
     };
-    view! { <Card title="This device"><p>{storage}</p>{install}</Card> }
+    view! {
+        <Card title="This device">
+            <p>{storage}</p>
+            {install}
+        </Card>
+    }
 }

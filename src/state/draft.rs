@@ -3,29 +3,52 @@
 use super::Session;
 use jobsheet_client::ActError;
 use leptos::{prelude::*, task::spawn_local};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-type Fields = BTreeMap<String, String>;
+/// The text of the inputs that the user has touched, by name.
+type Fields = HashMap<String, String>;
 
-/// One form: its inputs' text by name, and the outcome of submitting it.
+/// Every form's fields, by the form's name.
+#[derive(Clone, Copy)]
+pub(super) struct Drafts(RwSignal<HashMap<String, Fields>>);
+
+/// One form: its draft, and the outcome of submitting it.
 #[derive(Clone, Copy)]
 pub struct Draft {
     session: Session,
     name: StoredValue<String>,
-    /// Only the inputs that the user has touched.
-    fields: RwSignal<Fields>,
     is_saving: StoredValue<bool>,
     pub error: RwSignal<Option<String>>,
 }
 
+impl Drafts {
+    pub fn new(stored: Vec<(String, String)>) -> Self {
+        let drafts = Self(RwSignal::default());
+        for (name, json) in stored {
+            drafts.follow(name, Some(json));
+        }
+        drafts
+    }
+
+    /// Takes a form's fields as they are stored.
+    pub fn follow(self, name: String, json: Option<String>) {
+        match json.and_then(|json| serde_json::from_str(&json).ok()) {
+            Some(fields) => self.0.write().insert(name, fields),
+            None => self.0.write().remove(&name),
+        };
+    }
+
+    fn peek(self, name: &str) -> Fields {
+        let fields = self.0.read_untracked().get(name).cloned();
+        fields.unwrap_or_default()
+    }
+}
+
 impl Draft {
     pub fn new(session: Session, name: String) -> Self {
-        let stored = session.drafts.read_value().get(&name).cloned();
-        let fields = stored.and_then(|json| serde_json::from_str(&json).ok());
         Self {
             session,
             name: StoredValue::new(name),
-            fields: RwSignal::new(fields.unwrap_or_default()),
             is_saving: StoredValue::new(false),
             error: RwSignal::new(None),
         }
@@ -33,25 +56,22 @@ impl Draft {
 
     /// What the user has typed in an input, if they have touched it.
     pub fn typed(self, field: &str) -> Option<String> {
-        self.fields.read().get(field).cloned()
+        let drafts = self.session.drafts.0.read();
+        drafts.get(&*self.name.read_value())?.get(field).cloned()
     }
 
     pub fn text(self, field: &str) -> String {
         self.typed(field).unwrap_or_default()
     }
 
-    pub fn is_touched(self) -> bool {
-        !self.fields.read().is_empty()
-    }
-
     pub fn set(self, field: &str, text: String) {
-        self.fields.write().insert(field.to_owned(), text);
-        let json = serde_json::to_string(&*self.fields.read_untracked());
-        store(self.session, self.name.get_value(), json.ok());
+        let name = self.name.get_value();
+        let mut fields = self.session.drafts.peek(&name);
+        fields.insert(field.to_owned(), text);
+        store(self.session, name, serde_json::to_string(&fields).ok());
     }
 
     pub fn discard(self) {
-        self.fields.write().clear();
         self.error.set(None);
         store(self.session, self.name.get_value(), None);
     }
@@ -68,19 +88,20 @@ impl Draft {
             return;
         }
         let (session, name) = (self.session, self.name.get_value());
-        let submitted = self.fields.get_untracked();
+        let submitted = session.drafts.peek(&name);
         spawn_local(async move {
             let outcome = save.await;
+            // Keep anything typed while a slow disk was busy.
+            if outcome.is_ok() && session.drafts.peek(&name) == submitted {
+                store(session, name, None);
+            }
             let is_shown = self.is_saving.try_set_value(false).is_none();
             match outcome {
-                Ok(_) if !is_shown => store(session, name, None),
-                Ok(value) => {
-                    // Keep anything typed while a slow disk was busy.
-                    if *self.fields.read_untracked() == submitted {
-                        self.discard();
-                    }
+                Ok(value) if is_shown => {
+                    self.error.set(None);
                     then(value);
                 }
+                Ok(_) => {}
                 Err(error) if is_shown => self.error.set(Some(session.explain(&error))),
                 Err(error) => session.alert.set(Some(session.explain(&error))),
             }
@@ -89,16 +110,6 @@ impl Draft {
 }
 
 fn store(session: Session, name: String, json: Option<String>) {
-    match &json {
-        Some(json) => session
-            .drafts
-            .write_value()
-            .insert(name.clone(), json.clone()),
-        None => session.drafts.write_value().remove(&name),
-    };
-    spawn_local(async move {
-        // The text is still on the screen, and saving it will report a storage failure.
-        let tab = session.tab();
-        let _ = tab.client.store().save_draft(&name, json.as_deref()).await;
-    });
+    session.drafts.follow(name.clone(), json.clone());
+    session.tab().save_draft(name, json);
 }

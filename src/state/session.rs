@@ -1,5 +1,6 @@
 //! The signed-in user's work, as signals.
 
+use super::draft::Drafts;
 use crate::words;
 use gloo_events::EventListener;
 use jobsheet_browser::{
@@ -11,7 +12,7 @@ use jobsheet_client::{ActError, Query, State, StorageError, SyncStatus};
 use jobsheet_domain::{Action, JobId, UserId};
 use jobsheet_protocol::Profile;
 use leptos::{prelude::*, task::spawn_local};
-use std::{collections::HashMap, ops::Range, rc::Rc, time::Duration};
+use std::{ops::Range, rc::Rc, time::Duration};
 
 const DATE_CHECK: Duration = Duration::from_secs(30);
 
@@ -20,7 +21,7 @@ const DATE_CHECK: Duration = Duration::from_secs(30);
 pub struct Session {
     tab: StoredValue<Rc<Tab>, LocalStorage>,
     changed: Trigger,
-    pub(super) drafts: StoredValue<HashMap<String, String>>,
+    pub(super) drafts: Drafts,
     pub status: RwSignal<SyncStatus>,
     pub today_ms: Memo<Range<i64>>,
     /// Kept here so that the list is as the user left it when they come back.
@@ -40,7 +41,7 @@ impl Session {
         Ok(Self {
             tab: StoredValue::new_local(tab),
             changed,
-            drafts: StoredValue::new(drafts),
+            drafts: Drafts::new(drafts),
             status,
             today_ms: watch_date(),
             query: RwSignal::default(),
@@ -55,7 +56,8 @@ impl Session {
 
     /// Begins syncing.
     pub fn start(self) {
-        self.tab().start();
+        self.tab()
+            .start(move |name, json| self.drafts.follow(name, json));
         spawn_local(async move { self.is_persistent.set(page::persist_storage().await) });
         Effect::new(move || panic::note_queue_depth(self.read(|state| state.entries().len())));
         let is_outdated = Memo::new(move |_| self.status.read().needs_update());
@@ -69,7 +71,7 @@ impl Session {
     /// Someone has signed in or out, here or in another tab.
     pub fn follow_account(self, user: Option<UserId>) {
         match user == Some(self.peek(|state| state.me().id)) {
-            true => self.tab().wake(Wake::User),
+            true => self.tab().wake(Wake::Everything),
             false => page::reload(),
         }
     }

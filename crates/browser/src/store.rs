@@ -12,7 +12,7 @@ use jobsheet_client::{
 };
 use jobsheet_protocol::{Counter, Profile};
 use js_sys::{Array, Object, Reflect, Uint8Array};
-use std::{cell::Cell, collections::HashMap, rc::Rc};
+use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::{JsCast, JsValue};
 
 const META: &str = "meta";
@@ -57,11 +57,11 @@ impl UserStore {
         }
     }
 
-    /// Half-typed text, by the name of its input.
-    pub async fn drafts(&self) -> Result<HashMap<String, String>, StorageError> {
+    /// Half-typed text, by the name of its form.
+    pub async fn drafts(&self) -> Result<Vec<(String, String)>, StorageError> {
         let read = async |transaction: &Transaction| {
             let pairs = pairs(&transaction.object_store(DRAFTS)?).await?.into_iter();
-            Ok(HashMap::from_iter(
+            Ok(Vec::from_iter(
                 pairs.filter_map(|(key, text)| Some((key.as_string()?, text))),
             ))
         };
@@ -69,7 +69,11 @@ impl UserStore {
     }
 
     /// `None` deletes the draft.
-    pub async fn save_draft(&self, name: &str, text: Option<&str>) -> Result<(), StorageError> {
+    pub(crate) async fn save_draft(
+        &self,
+        name: &str,
+        text: Option<&str>,
+    ) -> Result<(), StorageError> {
         let write = async |transaction: &Transaction| {
             let (drafts, key) = (transaction.object_store(DRAFTS)?, JsValue::from_str(name));
             match text {

@@ -59,10 +59,13 @@ impl Draft {
         let unsealed: Vec<&Intent> = self.unsealed.iter().map(|entry| &*entry.intent).collect();
         match coalesce(&unsealed, intent) {
             Coalesced::Queue { dropping } => {
-                self.drop_entries(&dropping, change);
+                let dropped = self.drop_entries(&dropping, change);
                 change.head.last_counter += 1;
                 let queued = Queued::new(change.head.last_counter, intent.clone());
-                let entry = Entry::new(queued, title, change.head.failures);
+                let mut entry = Entry::new(queued, title, change.head.failures);
+                if matches!(intent.action, Action::Delete | Action::DeleteNote { .. }) {
+                    entry.supersedes = dropped;
+                }
                 self.unsealed.push(entry.clone());
                 change.put(entry);
             }
@@ -76,15 +79,17 @@ impl Draft {
                 entry.job_title = title;
                 change.put(entry.clone());
             }
-            Coalesced::Vanish { dropping } => self.drop_entries(&dropping, change),
+            Coalesced::Vanish { dropping } => drop(self.drop_entries(&dropping, change)),
         }
     }
 
     /// `positions` ascend.
-    fn drop_entries(&mut self, positions: &[usize], change: &mut Change) {
-        for at in positions.iter().rev() {
-            let dropped = self.unsealed.remove(*at);
-            change.entries.insert(dropped.counter(), None);
-        }
+    fn drop_entries(&mut self, positions: &[usize], change: &mut Change) -> Vec<Queued> {
+        let dropped = positions.iter().rev().map(|at| {
+            let entry = self.unsealed.remove(*at);
+            change.entries.insert(entry.counter(), None);
+            entry.intent
+        });
+        dropped.collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The lasting record of a rejection.
 
 use crate::{ActError, Entry, Queued, State, Target, change::Change};
-use jobsheet_domain::{Action, Edit, Intent, IntentId, JobId, NoteId, Rejection, VisitId};
+use jobsheet_domain::{Action, Edit, Intent, IntentId, JobId, NoteId, Rejection};
 use jobsheet_protocol::Counter;
 use serde::{Deserialize, Serialize};
 use std::{collections::HashMap, iter};
@@ -60,39 +60,25 @@ impl Attention {
     }
 
     /// The same actions under new ids. After a clash, the user's value replaces the other.
+    ///
+    /// A job keeps its id even when its creation is redone, so that it gets the evidence that
+    /// the server has been holding for it.
     fn redo(&self, mut new_id: impl FnMut() -> Uuid) -> Vec<Intent> {
-        let ids: HashMap<Uuid, Uuid> = self.refusals().map(|r| (r.intent.id.0, new_id())).collect();
         let mut intents: Vec<Intent> = self.refusals().map(|r| (*r.intent).clone()).collect();
         if let Rejection::Clash { retry } = &self.first.rejection {
             intents[0].action = Action::Edit((**retry).clone());
         }
+        let mut notes: HashMap<NoteId, NoteId> = HashMap::new();
         for intent in &mut intents {
-            rename(intent, &ids);
+            let old = std::mem::replace(&mut intent.id, IntentId(new_id()));
+            notes.insert(old.into(), intent.id.into());
+            if let Action::Edit(Edit::Note { note, .. }) | Action::DeleteNote { note } =
+                &mut intent.action
+            {
+                *note = notes.get(note).copied().unwrap_or(*note);
+            }
         }
         intents
-    }
-}
-
-/// Jobs, visits and notes are named after the intents that make them, so they are renamed too.
-fn rename(intent: &mut Intent, ids: &HashMap<Uuid, Uuid>) {
-    let renamed = |id: Uuid| ids.get(&id).copied().unwrap_or(id);
-    intent.id = IntentId(renamed(intent.id.0));
-    intent.job = JobId(renamed(intent.job.0));
-    match &mut intent.action {
-        Action::Step { visit, .. }
-        | Action::Tick { visit, .. }
-        | Action::Edit(Edit::Assign { visit, .. } | Edit::Reschedule { visit, .. }) => {
-            *visit = VisitId(renamed(visit.0));
-        }
-        Action::Edit(Edit::Note { note, .. }) | Action::DeleteNote { note } => {
-            *note = NoteId(renamed(note.0));
-        }
-        Action::Create(_)
-        | Action::Edit(Edit::Detail { .. })
-        | Action::Cancel { .. }
-        | Action::Delete
-        | Action::AddNote { .. }
-        | Action::AddPart { .. } => {}
     }
 }
 
@@ -120,12 +106,27 @@ impl State {
         &self,
         key: Counter,
         new_id: impl FnMut() -> Uuid,
-    ) -> Result<Change, ActError> {
+    ) -> (Change, Result<(), ActError>) {
+        let mut unqueued = self.begin_change();
         let Some(item) = self.attention.get(&key) else {
-            return Ok(self.begin_change());
+            return (unqueued, Ok(()));
         };
-        let mut change = self.plan_append(&item.redo(new_id))?;
-        change.attention.insert(key, None);
-        Ok(change)
+        match self.plan_append(&item.redo(new_id)) {
+            Ok(mut change) => {
+                change.attention.insert(key, None);
+                (change, Ok(()))
+            }
+            Err(error) => {
+                // The other value has changed again. Show the new one, for the user to pick anew.
+                if let ActError::Refused(clash @ Rejection::Clash { .. }) = &error
+                    && matches!(item.first.intent.action, Action::Edit(_))
+                {
+                    let mut item = item.clone();
+                    item.first.rejection = clash.clone();
+                    unqueued.attention.insert(key, Some(item));
+                }
+                (unqueued, Err(error))
+            }
+        }
     }
 }

@@ -38,6 +38,11 @@ impl Change {
         self.entries.insert(entry.counter(), Some(entry));
     }
 
+    fn has_content(&self) -> bool {
+        let has_records = !self.entries.is_empty() || !self.attention.is_empty();
+        has_records || self.clears_replica || !self.rows.is_empty() || self.people.is_some()
+    }
+
     pub fn clear_replica(&mut self) {
         self.clears_replica = true;
         self.head.replica_born = self.head.revision;
@@ -72,6 +77,9 @@ impl State {
 
     pub(crate) fn prepare(&self, mut change: Change) -> Prepared {
         self.drop_unneeded_departures(&mut change);
+        if change.has_content() {
+            change.head.content_revision = change.head.revision;
+        }
         let empty = Replica::default();
         let base = if change.clears_replica {
             &empty

@@ -79,8 +79,11 @@ impl<S: Store, E: Environment> Client<S, E> {
     /// Queues an attention item's actions again, under new ids, and drops the item.
     pub async fn retry(&self, item: Counter) -> Result<(), ActError> {
         let new_id = || self.environment.random_id();
-        self.commit(|state| Ok((Some(state.plan_retry(item, new_id)?), ())))
-            .await
+        let retry = self.commit(|state| {
+            let (change, outcome) = state.plan_retry(item, new_id);
+            Ok::<_, ActError>((Some(change), outcome))
+        });
+        retry.await?
     }
 
     pub async fn dismiss(&self, item: Counter) -> Result<(), StorageError> {

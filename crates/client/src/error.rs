@@ -1,5 +1,6 @@
 //! What can go wrong on the device itself.
 
+use crate::SyncFailure;
 use jobsheet_domain::Rejection;
 use serde::{Deserialize, Serialize};
 
@@ -33,11 +34,11 @@ impl From<StorageError> for ActError {
 pub(crate) enum Halt {
     /// Another drainer has taken over, or the cursor has moved since the request was made.
     Deposed,
-    Storage(StorageError),
+    Failed(SyncFailure),
 }
 
 impl From<StorageError> for Halt {
     fn from(error: StorageError) -> Self {
-        Self::Storage(error)
+        Self::Failed(SyncFailure::Storage(error))
     }
 }

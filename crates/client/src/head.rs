@@ -20,6 +20,8 @@ impl Fence {
 pub(crate) struct Head {
     pub device: DeviceId,
     pub revision: Revision,
+    /// The last revision that changed anything but this record.
+    pub content_revision: Revision,
     pub last_counter: Counter,
     /// Entries up to here may have been sent, and never change.
     pub sealed_through: Counter,
@@ -46,6 +48,7 @@ impl Head {
         Self {
             device,
             revision: 0,
+            content_revision: 0,
             last_counter,
             sealed_through: last_counter,
             lease: Fence::default(),

@@ -125,7 +125,10 @@ impl State {
         let shown = query.shown_tab();
         let mut listing = Listing::default();
         let mut ranked = Vec::new();
-        for row in self.jobs() {
+        // A rejection's job may have left the list, and is what this filter is for.
+        let rejected = picked.iter().filter_map(|id| self.job(*id));
+        let departed = rejected.filter(|row| !self.is_listed(row));
+        for row in self.jobs().chain(departed) {
             let job = &row.job;
             listing.flagged += usize::from(job.is_flagged());
             if !passes(job, query, &picked) || !words.iter().all(|w| row.search_text().contains(w))

@@ -28,6 +28,8 @@ pub struct Entry {
     pub is_withdrawing: bool,
     /// Applied once, and queued again for a restored server. The replica already shows it.
     pub is_resend: bool,
+    /// The unsent edits that this deletion made pointless. They return if it is rejected.
+    pub(crate) supersedes: Vec<Queued>,
 }
 
 /// Why an entry no longer holds up the queue. It is still tried now and then.
@@ -135,6 +137,7 @@ impl Entry {
             aside: None,
             is_withdrawing: false,
             is_resend: false,
+            supersedes: Vec::new(),
         }
     }
 

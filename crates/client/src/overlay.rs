@@ -32,6 +32,10 @@ impl State {
             .filter(move |row| row.job.is_for(audience))
     }
 
+    pub(crate) fn is_listed(&self, row: &Row) -> bool {
+        !row.has_departed || self.overlay.contains_key(&row.job.id)
+    }
+
     pub fn badge(&self, job: JobId) -> Badge {
         self.badge_where(job, |_| true)
     }

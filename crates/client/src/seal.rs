@@ -22,7 +22,7 @@ pub(crate) enum Load {
 }
 
 impl Load {
-    const EVERYTHING: Self = Self::Batch {
+    pub const EVERYTHING: Self = Self::Batch {
         max_intents: usize::MAX,
     };
 }

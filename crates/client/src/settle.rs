@@ -119,6 +119,12 @@ impl State {
             }
             change.entries.insert(entry.counter(), None);
         }
+        for (deletion, _) in &rejected {
+            for edit in &deletion.supersedes {
+                let title = deletion.job_title.clone();
+                change.put(Entry::new(edit.clone(), title, self.head.failures));
+            }
+        }
         self.raise_attention(rejected, change);
         applied
     }

@@ -152,14 +152,20 @@ impl State {
         packs: &Packs,
         new_device: impl FnOnce() -> DeviceId,
     ) {
-        if self.is_loaded && snapshot.head == self.stored_head {
+        let stored = snapshot.head.as_deref().map(serde_json::from_str::<Head>);
+        let stored = stored.and_then(Result::ok);
+        let content = |head: &Head| (head.device, head.content_revision);
+        let is_same = snapshot.head == self.stored_head
+            || stored.as_ref().map(content) == Some(content(&self.head));
+        if self.is_loaded && is_same {
+            self.head = stored.unwrap_or_else(|| self.head.clone());
+            self.stored_head = snapshot.head;
             return;
         }
         self.outbox = Outbox::decode(snapshot.outbox);
         self.decode_attention(snapshot.attention);
         let people = snapshot.people.as_deref().map(serde_json::from_str);
-        let stored = snapshot.head.as_deref().map(serde_json::from_str);
-        let head = stored.and_then(Result::ok).unwrap_or_else(|| {
+        let head = stored.unwrap_or_else(|| {
             let attended = self.attention.keys().next_back().copied().unwrap_or(0);
             Head::new(new_device(), self.outbox.last_counter().max(attended))
         });
@@ -209,7 +215,6 @@ impl State {
             }
         }
         let touches_all = change.clears_replica || change.people.is_some();
-        let is_listed = touches_all || !touched.is_empty() || !change.attention.is_empty();
         for (key, item) in change.attention {
             match item {
                 Some(item) => self.attention.insert(key, item),
@@ -219,13 +224,13 @@ impl State {
         if let Some(people) = change.people {
             self.people = people;
         }
+        self.jobs_version += u64::from(change.head.content_revision != self.head.content_revision);
         self.head = change.head;
         self.stored_head = Some(write.head);
         match touches_all {
             true => self.rebuild_overlay(),
             false => self.update_overlay(touched),
         }
-        self.jobs_version += u64::from(is_listed);
     }
 
     fn clear_replica(&mut self) {

@@ -36,7 +36,7 @@ ids! {
     DeviceId,
     /// An intent's idempotency key.
     IntentId,
-    /// The id of the intent that created the job.
+    /// The id of the intent that first tried to create the job.
     JobId,
     /// The id of the intent that created the visit.
     VisitId,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Intent {
     pub id: IntentId,
-    /// For [`Action::Create`], the intent's own id.
+    /// For [`Action::Create`], the intent's own id, or that of the rejected one that it redoes.
     pub job: JobId,
     /// When the user did it, by the device's clock. Shown, but never used for ordering.
     pub done_ms: i64,

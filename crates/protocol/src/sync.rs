@@ -32,7 +32,7 @@ pub struct SyncRequest {
     /// each that the server has decided, so that no row shows an effect without its receipt.
     #[serde(default)]
     pub awaiting: Vec<IntentId>,
-    /// Handled before `intents`.
+    /// Handled before `intents`. One that cannot be stored gets no receipt, and causes no stall.
     #[serde(default)]
     pub withdrawals: Vec<Withdrawal>,
     #[serde(default)]

@@ -28,7 +28,9 @@ pub fn Checklist(job: Shown) -> impl IntoView {
         let item = move |(text, item)| view! { <Item job visit item text /> };
         Some(view! {
             <Card title="Checklist">
-                <ul class="lines checklist">{items.into_iter().zip(0u16..).map(item).collect_view()}</ul>
+                <ul class="lines checklist">
+                    {items.into_iter().zip(0u16..).map(item).collect_view()}
+                </ul>
             </Card>
         })
     }
@@ -60,7 +62,12 @@ fn Item(job: Shown, visit: VisitId, item: u16, text: String) -> impl IntoView {
     };
     let flag = move || {
         let flag = tick.get()?.stamp.flag?;
-        Some(view! { <span class="flag"><Icon icon=lu::LuFlag />{words::flag(flag)}</span> })
+        Some(view! {
+            <span class="flag">
+                <Icon icon=lu::LuFlag />
+                {words::flag(flag)}
+            </span>
+        })
     };
     // The tick is drawn from the class, not from the input, so it shows only once it is stored.
     view! {

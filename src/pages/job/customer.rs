@@ -9,6 +9,7 @@ use leptos_router::location::Url;
 
 /// Opens the maps app on phones that have one, and the website elsewhere.
 const DIRECTIONS: &str = "https://www.google.com/maps/dir/?api=1&destination=";
+const SHORTEST_NUMBER: usize = 7;
 
 #[component]
 pub fn Customer(job: Shown) -> impl IntoView {
@@ -29,13 +30,32 @@ pub fn Customer(job: Shown) -> impl IntoView {
         let call = format!("tel:{}", dialled(&phone));
         view! {
             {is_blank.then(|| view! { <p class="muted">"No customer details."</p> })}
-            {given(customer).map(|name| view! { <p><strong>{name}</strong></p> })}
+            {given(customer)
+                .map(|name| {
+                    view! {
+                        <p>
+                            <strong>{name}</strong>
+                        </p>
+                    }
+                })}
             {given(address).map(|text| contact(lu::LuMapPin, text, directions, "Directions"))}
             {given(phone).map(|text| contact(lu::LuPhone, text, call, "Call"))}
-            {given(access_notes).map(|text| view! {
-                <Notice icon=lu::LuKeyRound><strong>"Access"</strong><p class="prose">{text}</p></Notice>
-            })}
-            {given(description).map(|text| view! { <h3>"The job"</h3><p class="prose">{text}</p> })}
+            {given(access_notes)
+                .map(|text| {
+                    view! {
+                        <Notice icon=lu::LuKeyRound>
+                            <strong>"Access"</strong>
+                            <p class="prose">{text}</p>
+                        </Notice>
+                    }
+                })}
+            {given(description)
+                .map(|text| {
+                    view! {
+                        <h3>"The job"</h3>
+                        <p class="prose">{text}</p>
+                    }
+                })}
         }
     };
     view! { <Card title="Customer">{body}</Card> }
@@ -49,7 +69,9 @@ fn contact(icon: icondata_core::Icon, text: String, href: String, verb: &'static
     let target = href.starts_with("https:").then_some("_blank");
     view! {
         <a class="contact" href=href target=target rel="external noreferrer">
-            <Icon icon /><span class="prose">{text}</span><strong>{verb}</strong>
+            <Icon icon />
+            <span class="prose">{text}</span>
+            <strong>{verb}</strong>
         </a>
     }
     .into_any()
@@ -57,9 +79,15 @@ fn contact(icon: icondata_core::Icon, text: String, href: String, verb: &'static
 
 /// The first number in the text, without a national "(0)" or a trailing "ext. 12".
 fn dialled(phone: &str) -> String {
-    let phone = phone.replace("(0)", "");
-    let is_dialled = |c: &char| c.is_ascii_digit() || *c == '+';
-    let number = phone.chars().skip_while(|c| !is_dialled(c));
-    let number = number.take_while(|c| !c.is_alphabetic() && !matches!(c, ',' | ';'));
-    number.filter(is_dialled).collect()
+    let mut number = String::new();
+    for c in phone.replace("(0)", "").chars() {
+        // Before a number is whole, a slash sets off its area code.
+        let is_end = c.is_alphabetic() || matches!(c, ',' | ';');
+        let is_second = matches!(c, '/' | '+') && number.len() >= SHORTEST_NUMBER;
+        if is_second || (is_end && !number.is_empty()) {
+            break;
+        }
+        number.extend(Some(c).filter(|c| c.is_ascii_digit() || *c == '+'));
+    }
+    number
 }

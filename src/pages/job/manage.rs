@@ -37,12 +37,23 @@ pub fn Manage(job: Shown) -> impl IntoView {
     view! {
         <Show when=move || is_editable.get()>
             <Card title="Manage">
-                <Show when=may_plan><Assign job /></Show>
+                <Show when=may_plan>
+                    <Assign job />
+                </Show>
                 <div class="buttons">
-                    <a class="button" href=format!("/jobs/{}/edit", job.id)>"Edit job"</a>
-                    <Show when=may_plan><Cancel job /></Show>
+                    <a class="button" href=format!("/jobs/{}/edit", job.id)>
+                        "Edit job"
+                    </a>
+                    <Show when=may_plan>
+                        <Cancel job />
+                    </Show>
                     <Show when=may_delete>
-                        <Confirm label="Delete job" question="Delete this job for good?" answer="Yes, delete it" on_confirm=delete />
+                        <Confirm
+                            label="Delete job"
+                            question="Delete this job for good?"
+                            answer="Yes, delete it"
+                            on_confirm=delete
+                        />
                     </Show>
                 </div>
             </Card>
@@ -100,7 +111,12 @@ fn Cancel(job: Shown) -> impl IntoView {
         );
     };
     view! {
-        <Confirm label="Cancel job" question="Cancel this job?" answer="Yes, cancel it" on_confirm=cancel>
+        <Confirm
+            label="Cancel job"
+            question="Cancel this job?"
+            answer="Yes, cancel it"
+            on_confirm=cancel
+        >
             <DraftField draft label=REASON placeholder="The engineer will see this" />
             <FormError error=draft.error />
         </Confirm>

@@ -56,8 +56,13 @@ pub fn JobPage() -> impl IntoView {
             false if is_loaded.get() => view! { <Absent job /> }.into_any(),
             false => ().into_any(),
         };
-        view! { <div class="page job"><BackLink href="/" label="All jobs" />{body}</div> }
-            .into_any()
+        view! {
+            <div class="page job">
+                <BackLink href="/" label="All jobs" />
+                {body}
+            </div>
+        }
+        .into_any()
     })
 }
 
@@ -79,12 +84,19 @@ fn Held(job: Shown) -> impl IntoView {
         <header class="job-head">
             <PageTitle title />
             <p class="job-plan">
-                <span><Icon icon=lu::LuCalendar />{move || plan.get().0}</span>
-                <span><Icon icon=lu::LuUser />{move || plan.get().1}</span>
+                <span>
+                    <Icon icon=lu::LuCalendar />
+                    {move || plan.get().0}
+                </span>
+                <span>
+                    <Icon icon=lu::LuUser />
+                    {move || plan.get().1}
+                </span>
             </p>
             <p class="job-state">
-                {move || job.row.get().filter(|row| !row.has_departed).map(|row| status_chip(&row.job))}
-                {move || view! { <SyncBadge badge=badge.get() /> }}
+                {move || {
+                    job.row.get().filter(|row| !row.has_departed).map(|row| status_chip(&row.job))
+                }} {move || view! { <SyncBadge badge=badge.get() /> }}
             </p>
         </header>
         <steps::Steps job />
@@ -97,7 +109,10 @@ fn Held(job: Shown) -> impl IntoView {
                 <parts::Parts job />
             </div>
             <div class="stack">
-                <Card title="Timeline"><note::NewNote job /><timeline::Timeline job /></Card>
+                <Card title="Timeline">
+                    <note::NewNote job />
+                    <timeline::Timeline job />
+                </Card>
                 <manage::Manage job />
             </div>
         </div>
@@ -137,6 +152,13 @@ fn Absent(job: Shown) -> impl IntoView {
             "It may have been reassigned or deleted, or it may not have downloaded yet."
         </Notice>
         <AttentionList job=job.id />
-        {has_draft.then(|| view! { <Card title="You were writing"><note::NewNote job /></Card> })}
+        {has_draft
+            .then(|| {
+                view! {
+                    <Card title="You were writing">
+                        <note::NewNote job />
+                    </Card>
+                }
+            })}
     }
 }

@@ -32,7 +32,9 @@ pub fn NewNote(job: Shown) -> impl IntoView {
         <form class="stack" on:submit=add>
             <DraftField draft label=LABEL kind=Kind::Lines placeholder="What did you find or do?" />
             <FormError error=draft.error />
-            <div class="buttons"><button class="button">"Add note"</button></div>
+            <div class="buttons">
+                <button class="button">"Add note"</button>
+            </div>
         </form>
     }
 }
@@ -41,7 +43,7 @@ pub fn NewNote(job: Shown) -> impl IntoView {
 #[component]
 pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
     let draft = Draft::new(job.session, format!("note-edit/{note}"));
-    let is_editing = Memo::new(move |_| draft.is_touched());
+    let is_editing = Memo::new(move |_| draft.typed(NEW_TEXT).is_some());
     let begin = move |_| {
         draft.set(REPLACED, text.get_untracked());
         draft.set(NEW_TEXT, text.get_untracked());
@@ -64,15 +66,16 @@ pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
         };
         draft.submit(save, drop);
     };
-    move || {
-        match is_editing.get() {
+    move || match is_editing.get() {
         true => view! {
             <form class="stack" on:submit=on_submit(save)>
                 <DraftField draft label=NEW_TEXT kind=Kind::Lines />
                 <FormError error=draft.error />
                 <div class="buttons">
                     <button class="button primary">"Save"</button>
-                    <button class="button" type="button" on:click=move |_| draft.discard()>"Cancel"</button>
+                    <button class="button" type="button" on:click=move |_| draft.discard()>
+                        "Cancel"
+                    </button>
                 </div>
             </form>
         }
@@ -80,7 +83,10 @@ pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
         false => view! {
             <p class="prose">{text}</p>
             <div class="buttons quiet">
-                <button class="button" on:click=begin>"Edit"<span class="unseen">" note"</span></button>
+                <button class="button" on:click=begin>
+                    "Edit"
+                    <span class="unseen">" note"</span>
+                </button>
                 <Confirm
                     label="Delete"
                     question="Delete this note?"
@@ -90,6 +96,5 @@ pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
             </div>
         }
         .into_any(),
-    }
     }
 }

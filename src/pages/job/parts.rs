@@ -49,8 +49,12 @@ pub fn Parts(job: Shown) -> impl IntoView {
     };
     view! {
         <Card title="Parts">
-            <ul class="lines parts"><For each=names key=String::clone children=line /></ul>
-            <Show when=move || totals.read().is_empty()><p class="muted">"None used yet."</p></Show>
+            <ul class="lines parts">
+                <For each=names key=String::clone children=line />
+            </ul>
+            <Show when=move || totals.read().is_empty()>
+                <p class="muted">"None used yet."</p>
+            </Show>
             <form class="part-form" on:submit=add>
                 <DraftField draft label=NAME />
                 <DraftField draft label=QUANTITY kind=Kind::Number placeholder="1" />
@@ -77,15 +81,23 @@ fn Part(job: Shown, name: String, total: Memo<Quantity>) -> impl IntoView {
                 .press(job.id, Action::AddPart { name, quantity });
         };
         view! {
-            <button class="icon-button framed" on:click=press><Icon icon /><span class="unseen">{label}</span></button>
+            <button class="icon-button framed" on:click=press>
+                <Icon icon />
+                <span class="unseen">{label}</span>
+            </button>
         }
     };
     let fewer = stepper(lu::LuMinus, "One fewer", |total| -total.min(ONE));
     let more = stepper(lu::LuPlus, "One more", |_| ONE);
     view! {
         <li>
-            <div class="line-body"><p>{name}</p>{move || view! { <SyncBadge badge=badge.get() /> }}</div>
-            {fewer}<strong class="total">{move || total.get().to_string()}</strong>{more}
+            <div class="line-body">
+                <p>{name}</p>
+                {move || view! { <SyncBadge badge=badge.get() /> }}
+            </div>
+            {fewer}
+            <strong class="total">{move || total.get().to_string()}</strong>
+            {more}
         </li>
     }
 }

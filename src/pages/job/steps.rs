@@ -32,7 +32,12 @@ pub fn Steps(job: Shown) -> impl IntoView {
                     job.session.press(job.id, Action::Step { visit, step });
                 }
             };
-            view! { <button class=class on:click=press><Icon icon=icon(step) />{words::step(step)}</button> }
+            view! {
+                <button class=class on:click=press>
+                    <Icon icon=icon(step) />
+                    {words::step(step)}
+                </button>
+            }
         };
         Some(view! {
             <div class="steps" class:docked=next.is_some()>

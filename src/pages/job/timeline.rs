@@ -50,7 +50,9 @@ pub fn Timeline(job: Shown) -> impl IntoView {
             <For each=first key=|line| line.id children=entry />
         </ol>
         <Show when=move || { lines.read().len() > shown.get() }>
-            <button class="button" on:click=move |_| *shown.write() += PAGE_LINES>"Show earlier"</button>
+            <button class="button" on:click=move |_| *shown.write() += PAGE_LINES>
+                "Show earlier"
+            </button>
         </Show>
     }
 }
@@ -70,7 +72,12 @@ fn Entry(job: Shown, line: Memo<Line>) -> impl IntoView {
     };
     let flag = move || {
         let flag = line.read().flag?;
-        Some(view! { <span class="flag"><Icon icon=lu::LuFlag />{words::flag(flag)}</span> })
+        Some(view! {
+            <span class="flag">
+                <Icon icon=lu::LuFlag />
+                {words::flag(flag)}
+            </span>
+        })
     };
     view! {
         <li>
@@ -97,7 +104,8 @@ fn lines<'a>(row: &'a Row, state: &'a State) -> impl Iterator<Item = Line> + 'a 
         done_ms: stamp.done_ms,
         flag: stamp.flag,
         badge: state.badge_where(job.id, |intent| {
-            intent.id == id || Target::of(intent) == Target::Note(id.into())
+            let is_creation = matches!(intent.action, Action::Create(_)) && id.0 == job.id.0;
+            intent.id == id || is_creation || Target::of(intent) == Target::Note(id.into())
         }),
     };
     let me = state.me().id;

@@ -45,7 +45,12 @@ pub fn NewJobPage() -> impl IntoView {
         <form class="page narrow" on:submit=create novalidate>
             <PageTitle title="New job" />
             <Fields form>
-                <DraftField draft=form.draft label=CHECKLIST kind=Kind::Lines placeholder="One item on each line" />
+                <DraftField
+                    draft=form.draft
+                    label=CHECKLIST
+                    kind=Kind::Lines
+                    placeholder="One item on each line"
+                />
             </Fields>
             <Buttons form label="Create job" back="/" />
         </form>
@@ -145,13 +150,15 @@ fn Fields(form: JobForm, #[prop(optional)] children: Option<Children>) -> impl I
     });
     view! {
         <div class="card">
-            {detail(Field::Title, Kind::Line)}
-            {detail(Field::Description, Kind::Lines)}
-            <div class="field-row">{input(START, Kind::DateTime)}{input(DURATION, Kind::Number)}{engineer}</div>
-            {children.map(|children| children())}
+            {detail(Field::Title, Kind::Line)} {detail(Field::Description, Kind::Lines)}
+            <div class="field-row">
+                {input(START, Kind::DateTime)}{input(DURATION, Kind::Number)}{engineer}
+            </div> {children.map(|children| children())}
         </div>
         <div class="card">
-            <div class="field-row">{detail(Field::Customer, Kind::Line)}{detail(Field::Phone, Kind::Phone)}</div>
+            <div class="field-row">
+                {detail(Field::Customer, Kind::Line)}{detail(Field::Phone, Kind::Phone)}
+            </div>
             {detail(Field::Address, Kind::Line)}
             {detail(Field::AccessNotes, Kind::Lines)}
         </div>
@@ -164,7 +171,9 @@ fn Buttons(form: JobForm, label: &'static str, #[prop(into)] back: String) -> im
         <FormError error=form.draft.error />
         <div class="buttons">
             <button class="button primary">{label}</button>
-            <a class="button" href=back on:click=move |_| form.draft.discard()>"Discard"</a>
+            <a class="button" href=back on:click=move |_| form.draft.discard()>
+                "Discard"
+            </a>
         </div>
     }
 }

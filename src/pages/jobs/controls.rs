@@ -25,8 +25,13 @@ pub fn Tabs(counts: Memo<[usize; 4]>) -> impl IntoView {
             });
         };
         view! {
-            <button aria-pressed=move || (query.read().shown_tab() == tab).to_string() on:click=choose>
-                {label}" "<span class="muted">{move || counts.read()[at]}</span>
+            <button
+                aria-pressed=move || (query.read().shown_tab() == tab).to_string()
+                on:click=choose
+            >
+                {label}
+                " "
+                <span class="muted">{move || counts.read()[at]}</span>
             </button>
         }
     };

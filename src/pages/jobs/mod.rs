@@ -52,12 +52,20 @@ pub fn JobsPage() -> impl IntoView {
             </div>
             <Show when=move || { flagged.get() > 0 }>
                 <Notice icon=lu::LuFlag>
-                    {move || format!("Work on {} arrived after the job had moved. ", words::count(flagged.get(), "job"))}
-                    <button class="link" on:click=show_flagged>"Show flagged jobs"</button>
+                    {move || {
+                        format!(
+                            "Work on {} arrived after the job had moved. ",
+                            words::count(flagged.get(), "job"),
+                        )
+                    }} <button class="link" on:click=show_flagged>
+                        "Show flagged jobs"
+                    </button>
                 </Notice>
             </Show>
             <Window listing />
-            <Show when=move || is_empty.get()><NoJobs /></Show>
+            <Show when=move || is_empty.get()>
+                <NoJobs />
+            </Show>
         </div>
     }
 }

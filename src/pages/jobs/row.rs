@@ -27,19 +27,28 @@ pub fn JobRow(id: JobId) -> impl IntoView {
         let details = &row.job.details;
         let (first, second, is_overdue) = when(&row.job, &session.today_ms.read());
         Some(view! {
-            <span class="job-when" class:overdue=is_overdue><strong>{first}</strong>" "<span>{second}</span></span>
+            <span class="job-when" class:overdue=is_overdue>
+                <strong>{first}</strong>
+                " "
+                <span>{second}</span>
+            </span>
             <strong class="job-title">{words::title(&details.title)}</strong>
             <span class="job-place">
-                <span>{details.customer.clone()}</span>" "<span>{details.address.clone()}</span>
+                <span>{details.customer.clone()}</span>
+                " "
+                <span>{details.address.clone()}</span>
             </span>
             <span class="job-state">
                 {engineer.map(|name| view! { <span class="job-engineer">{name}</span> })}
-                {status_chip(&row.job)}
-                <SyncBadge badge />
+                {status_chip(&row.job)} <SyncBadge badge />
             </span>
         })
     };
-    view! { <li><a href=format!("/jobs/{id}")>{cells}</a></li> }
+    view! {
+        <li>
+            <a href=format!("/jobs/{id}")>{cells}</a>
+        </li>
+    }
 }
 
 /// The two lines of a row's time, and whether the job is overdue.

@@ -59,7 +59,9 @@ pub fn Window(listing: Memo<Listing>) -> impl IntoView {
             style=("--rows", move || total.get().to_string())
             style=("--rows-above", move || drawn.read().start.to_string())
         >
-            <For each=jobs key=|id| *id let:id><JobRow id /></For>
+            <For each=jobs key=|id| *id let:id>
+                <JobRow id />
+            </For>
         </ul>
     }
 }

@@ -9,7 +9,7 @@ use futures::{
     stream::FuturesUnordered,
 };
 use gloo_net::http::Method;
-use gloo_timers::future::TimeoutFuture;
+use gloo_timers::{callback::Interval, future::TimeoutFuture};
 use jobsheet_client::{
     Answer, Drainer, Next,
     ports::{Environment, Transport},
@@ -17,7 +17,8 @@ use jobsheet_client::{
 use jobsheet_protocol::{SyncRequest, paths};
 use std::rc::Rc;
 
-/// An idle leader still syncs this often: a stream that dies in a basement says nothing.
+/// However busy or idle the tab: a stream that dies in a basement says nothing, and entries that
+/// are set aside are tried only then.
 const POLL_MS: u32 = 60_000;
 const POLL_WITHOUT_STREAM_MS: u32 = 10_000;
 /// Spreads the devices that come back together, as a van leaves a tunnel or a server restarts.
@@ -52,6 +53,8 @@ struct Leader<'a> {
 
 impl Leader<'_> {
     async fn lead(mut self) {
+        let tab = Rc::clone(self.tab);
+        let _polling = Interval::new(POLL_MS, move || tab.wake_here(Wake::Everything));
         while !self.lock.is_stolen() {
             // One round answers everything that has asked for one.
             while let Some(Some(wake)) = self.wakes.next().now_or_never() {
@@ -78,17 +81,16 @@ impl Leader<'_> {
     }
 
     async fn wait(&mut self, next: Next) {
-        let (ms, may_be_cut_short) = match next {
-            Next::Idle => (POLL_MS, true),
-            Next::Within { ms } => (ms, true),
-            Next::NotBefore { ms } => (ms, false),
-        };
-        let mut timers = FuturesUnordered::from_iter([TimeoutFuture::new(ms)]);
+        let mut timers = FuturesUnordered::new();
+        if let Next::Within { ms } | Next::NotBefore { ms } = next {
+            timers.push(TimeoutFuture::new(ms));
+        }
+        let may_be_cut_short = !matches!(next, Next::NotBefore { .. });
         loop {
             let wake = select_biased! {
                 () = self.lock.stolen().fuse() => return,
                 wake = self.wakes.select_next_some() => wake,
-                () = timers.select_next_some() => break,
+                () = timers.select_next_some() => return,
             };
             match self.heed(wake) {
                 // A tab that has just opened has not heard why nothing is moving.
@@ -98,9 +100,6 @@ impl Leader<'_> {
                 None => {}
             }
         }
-        if next == Next::Idle {
-            self.drainer.retry_set_aside();
-        }
     }
 
     /// Gives how soon `wake` needs a round, if it still does.
@@ -108,12 +107,13 @@ impl Leader<'_> {
         let jitter_ms = (Browser.random_fraction() * RECONNECT_JITTER_MS) as u32;
         match wake {
             Wake::Work => self.tab.is_wanted.get().then_some(0),
-            Wake::User => {
+            Wake::Everything => {
                 self.drainer.retry_set_aside();
                 Some(0)
             }
             Wake::Online => {
                 self.drainer.link_changed(true);
+                self.drainer.retry_set_aside();
                 // The old connection may be dead without knowing it.
                 self.stream = None;
                 Some(jitter_ms)

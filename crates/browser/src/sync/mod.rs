@@ -26,8 +26,8 @@ use wasm_bindgen_futures::spawn_local;
 pub enum Wake {
     /// There may be something to send or to pull.
     Work,
-    /// "Sync now", which also tries what was set aside.
-    User,
+    /// Also try what was set aside.
+    Everything,
     Online,
     Offline,
     /// The server's event stream broke.
@@ -41,6 +41,7 @@ enum Message {
     Committed,
     Wake(Wake),
     Status(SyncStatus),
+    Draft(String, Option<String>),
 }
 
 /// Lives as long as the page.
@@ -81,13 +82,15 @@ impl Tab {
         }))
     }
 
-    /// Loads the rest of the jobs, follows the other tabs and stands for leader.
-    pub fn start(self: &Rc<Self>) {
+    /// Loads the rest of the jobs, follows the other tabs and stands for leader. `on_draft` hears
+    /// what other tabs pass to [`Self::save_draft`].
+    pub fn start(self: &Rc<Self>, on_draft: impl Fn(String, Option<String>) + 'static) {
         let tab = Rc::clone(self);
         let follow = self.others.listen(move |message| match message {
             Message::Committed => tab.refresh(),
             Message::Wake(wake) => tab.wake_here(wake),
             Message::Status(status) => (tab.on_status)(&status),
+            Message::Draft(name, text) => on_draft(name, text),
         });
         follow.forget();
         for (event, wake) in [("online", Wake::Online), ("offline", Wake::Offline)] {
@@ -111,6 +114,18 @@ impl Tab {
     pub fn wake(&self, wake: Wake) {
         self.others.send(&Message::Wake(wake));
         self.wake_here(wake);
+    }
+
+    /// Stores half-typed text, or with `None` drops it. Other tabs follow, so that none offers to
+    /// submit a form a second time.
+    pub fn save_draft(self: &Rc<Self>, name: String, text: Option<String>) {
+        self.others
+            .send(&Message::Draft(name.clone(), text.clone()));
+        let tab = Rc::clone(self);
+        spawn_local(async move {
+            // The text is still on the screen, and submitting it will report a storage failure.
+            let _ = tab.client.store().save_draft(&name, text.as_deref()).await;
+        });
     }
 
     fn wake_here(&self, wake: Wake) {

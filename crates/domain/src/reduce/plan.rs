@@ -1,16 +1,11 @@
 //! Raising, editing, assigning, rescheduling and deleting jobs.
 
 use super::{Reducer, merge};
-use crate::{
-    Edit, Field, JobId, Life, NewJob, Rejection, Schedule, Status, Swap, UserId, Visit, VisitId,
-};
+use crate::{Edit, Field, Life, NewJob, Rejection, Schedule, Status, Swap, UserId, Visit, VisitId};
 
 impl Reducer<'_> {
     /// Fills in the placeholder, keeping any evidence that got here first.
     pub(super) fn create(&mut self, new: &NewJob) -> Result<(), Rejection> {
-        if self.job.id != JobId::from(self.intent.id) {
-            return Err(Rejection::Malformed);
-        }
         if self.job.life != Life::Missing {
             return Err(Rejection::IdReused);
         }

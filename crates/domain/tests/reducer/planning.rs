@@ -65,16 +65,10 @@ fn engineer_raises_jobs_only_for_themselves() {
 }
 
 #[test]
-fn job_is_created_once_and_only_under_its_intents_id() {
+fn job_is_created_once() {
     for scene in [Scene::assigned(), Scene::deleted()] {
         assert_eq!(scene.refusal(OFFICE, create(|_| {})), Rejection::IdReused);
     }
-    let mut intent = Scene::default().intent(create(|_| {}));
-    intent.id = IntentId(NO_SUCH);
-    assert_eq!(
-        apply_as(OFFICE, &mut None, &intent),
-        Err(Rejection::Malformed)
-    );
 }
 
 #[test]

@@ -81,7 +81,9 @@ async fn load(
 ) -> sqlx::Result<Facts> {
     let version = writing.version;
     let db = writing.db();
-    let mut named: Vec<_> = part.iter().map(Submission::job).collect();
+    // A withdrawal needs no job, and may be the way out when the job is what cannot be read.
+    let intents = part.iter().filter_map(Submission::envelope);
+    let mut named: Vec<_> = intents.map(|intent| intent.job).collect();
     named.sort_unstable();
     named.dedup();
     let jobs = jobs::load(db, &named).await?;

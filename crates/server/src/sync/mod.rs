@@ -38,10 +38,14 @@ pub async fn exchange(
     log_panics(&request);
 
     let device = request.device;
-    let withdrawals = request.withdrawals.into_iter().map(Submission::Withdrawal);
-    let intents = request.intents.into_iter().map(Submission::Intent);
-    let batch: Vec<_> = withdrawals.chain(intents).collect();
-    let outcomes = commit(store, Author { user, device }, &batch, now_ms).await;
+    let author = Author { user, device };
+    // Apart, so that a withdrawal that cannot be stored holds up no intent. It gets no receipt.
+    let withdrawals = Vec::from_iter(request.withdrawals.into_iter().map(Submission::Withdrawal));
+    let mut outcomes = commit(store, author, &withdrawals, now_ms).await;
+    let mut batch = withdrawals;
+    batch.truncate(outcomes.len());
+    batch.extend(request.intents.into_iter().map(Submission::Intent));
+    outcomes.extend(commit(store, author, &batch[outcomes.len()..], now_ms).await);
 
     let db = &mut *store.snapshot().await?;
     let head = history::head(db).await?;

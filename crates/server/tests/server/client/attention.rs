@@ -1,6 +1,6 @@
 use super::tab::{Fault, Tab};
 use crate::support::{Firm, assign, complete, new_job, note};
-use jobsheet_client::Badge;
+use jobsheet_client::{Badge, Filter, Query, Tab as Shown};
 use jobsheet_domain::{Action, Field, Quantity, Rejection, Role, Step};
 
 #[tokio::test]
@@ -34,6 +34,12 @@ async fn a_reassigned_job_stays_readable_until_its_rejection_is_dismissed() {
     assert_eq!(tab.client.state().jobs().count(), 0);
     assert_eq!(tab.client.state().badge(job), Badge::NeedsAttention);
     assert_eq!(tab.valves(job), Quantity::units(1));
+    let to_review = Query {
+        tab: Shown::All,
+        filter: Filter::NeedsAttention,
+        ..Query::default()
+    };
+    assert_eq!(tab.client.state().list(&to_review, &(0..1)).jobs, [job]);
     tab.client.dismiss(tab.first_item()).await.unwrap();
     assert!(
         tab.sibling(&engineer)
@@ -67,10 +73,11 @@ async fn clashes_on_two_fields_are_picked_one_by_one() {
 }
 
 #[tokio::test]
-async fn retrying_a_rejected_create_brings_its_knock_ons_to_the_new_job() {
+async fn retrying_a_rejected_create_brings_its_knock_ons_and_its_evidence() {
     let (firm, office, _, _) = Firm::with_job().await;
     let mut tab = Tab::synced(&office).await;
     let refused = tab.client.create(new_job(None)).await.unwrap();
+    tab.add_valve(refused).await;
     tab.act(refused, complete(refused)).await;
     firm.set_role(&office, Role::Engineer).await;
     tab.sync().await;
@@ -84,8 +91,11 @@ async fn retrying_a_rejected_create_brings_its_knock_ons_to_the_new_job() {
     tab.client.retry(tab.first_item()).await.unwrap();
     tab.sync().await;
     let state = tab.client.state();
-    assert_eq!(state.jobs().filter(|row| !row.job.is_open()).count(), 1);
-    assert!(state.job(refused).is_none() && state.attention().len() == 0);
+    assert!(!state.job(refused).unwrap().job.is_open());
+    assert_eq!(
+        (tab.valves(refused), state.attention().len()),
+        (Quantity::units(1), 0)
+    );
 }
 
 #[tokio::test]
@@ -104,4 +114,36 @@ async fn two_tabs_retrying_one_item_queue_it_once() {
     tab.client.retry(item).await.unwrap();
     other.client.retry(item).await.unwrap();
     assert_eq!((other.waiting(), other.rejections().len()), (1, 0));
+}
+
+#[tokio::test]
+async fn a_value_that_changes_again_is_shown_before_it_can_be_replaced() {
+    let (_firm, office, engineer, job) = Firm::with_job().await;
+    let (mut desk, mut phone) = (Tab::synced(&office).await, Tab::synced(&engineer).await);
+    phone.edit(job, Field::Phone, "mine").await;
+    for theirs in ["first", "second"] {
+        desk.edit(job, Field::Phone, theirs).await;
+        desk.sync().await;
+        phone.sync().await;
+    }
+    assert!(phone.client.retry(phone.first_item()).await.is_err());
+    assert!(format!("{:?}", phone.rejections()).contains("second"));
+    phone.client.retry(phone.first_item()).await.unwrap();
+    phone.sync().await;
+    assert_eq!(Tab::synced(&office).await.detail(job, Field::Phone), "mine");
+}
+
+#[tokio::test]
+async fn the_edits_that_a_delete_dropped_are_sent_if_it_is_rejected() {
+    let (_firm, office, mut engineer, job) = Firm::with_job().await;
+    let mut desk = Tab::synced(&office).await;
+    desk.edit(job, Field::Address, "Corrected").await;
+    desk.act(job, Action::Delete).await;
+    engineer.act(job, note("On site")).await;
+    assert_eq!(desk.sync().await, [1, 1]);
+    assert_eq!(desk.rejections(), [[Rejection::WorkedOn]]);
+    assert_eq!(
+        Tab::synced(&office).await.detail(job, Field::Address),
+        "Corrected"
+    );
 }

@@ -113,6 +113,21 @@ async fn a_proxy_that_refuses_large_bodies_gets_smaller_batches() {
 }
 
 #[tokio::test]
+async fn signal_lost_in_the_middle_of_a_round_does_not_shrink_later_batches() {
+    for (failed_probes, batches) in [(0, vec![0, 1, 1, 50]), (1, vec![0, 52])] {
+        let (_firm, _, engineer, job) = Firm::with_job().await;
+        let mut tab = Tab::synced(&engineer).await.sibling(&engineer).await;
+        tab.client.act(job, vec![note("Before"); 2]).await.unwrap();
+        tab.round_with([Fault::None, Fault::LoseRequest]).await;
+        for _ in 0..failed_probes {
+            tab.round_with([Fault::LoseRequest]).await;
+        }
+        tab.client.act(job, vec![note("After"); 50]).await.unwrap();
+        assert_eq!(tab.sync().await, batches);
+    }
+}
+
+#[tokio::test]
 async fn an_outdated_app_delivers_its_outbox_and_keeps_showing_it() {
     let (_firm, _, mut engineer, job) = Firm::with_job().await;
     let mut tab = Tab::synced(&engineer).await;

@@ -105,3 +105,21 @@ async fn an_entry_that_never_fits_leaves_only_once_the_server_records_its_withdr
     assert!(!tab.client.state().job(job).unwrap().job.is_open());
     assert_eq!(firm.count("audit WHERE kind = 'withdrawal'").await, 1);
 }
+
+#[tokio::test]
+async fn a_withdrawal_that_cannot_be_stored_holds_up_no_other_job() {
+    let (firm, _, mut tab, [job, other]) = poisoned().await;
+    firm.execute(&format!(
+        "CREATE TRIGGER fault BEFORE INSERT ON audit WHEN NEW.job_id = '{job}'
+         BEGIN SELECT RAISE(ABORT, 'fault'); END"
+    ))
+    .await;
+    tab.sync().await;
+    tab.client.withdraw(1).await.unwrap();
+    tab.add_valve(other).await;
+    assert_eq!(tab.sync().await, [1]);
+    assert_eq!(
+        (tab.waiting(), tab.client.state().badge(other)),
+        (2, Badge::Synced)
+    );
+}

@@ -1,0 +1,191 @@
+//! One round: seal, exchange and settle under one lease, until done or stopped.
+
+use super::{BatchSize, Drainer, SyncStatus};
+use crate::{
+    Aside, Client, State, SyncFailure,
+    error::Halt,
+    head::Fence,
+    ports::{Environment, Store, Transport},
+    seal::Load,
+    settle::share_jobs,
+};
+use jobsheet_domain::{DeviceId, IntentId};
+use jobsheet_protocol::{Cursor, SyncReply, WIRE_VERSION};
+
+/// Bounds a round, and so how long its lock is held.
+const ROUND_EXCHANGES: usize = 16;
+
+/// Whether there is more to send or pull.
+type HasMore = Result<bool, Halt>;
+
+pub(super) struct Round<'a, S, E> {
+    drainer: &'a mut Drainer,
+    client: &'a Client<S, E>,
+    fence: Fence,
+    /// Whether an exchange has worked in this round, so that a failure is the batch's own.
+    has_answered: bool,
+}
+
+/// What a reply must be matched with.
+struct Sent {
+    device: DeviceId,
+    cursor: Option<Cursor>,
+    push_only: bool,
+    intents: usize,
+    first: Option<IntentId>,
+}
+
+impl<'a, S: Store, E: Environment> Round<'a, S, E> {
+    pub async fn run(
+        drainer: &'a mut Drainer,
+        client: &'a Client<S, E>,
+        transport: &impl Transport,
+        report: &impl Fn(&SyncStatus),
+    ) -> HasMore {
+        let claim = client.commit(|state| {
+            let change = state.plan_claim();
+            let fence = change.head.lease;
+            Ok::<_, Halt>((Some(change), fence))
+        });
+        let mut round = Self {
+            fence: claim.await?,
+            drainer,
+            client,
+            has_answered: false,
+        };
+        for _ in 0..ROUND_EXCHANGES {
+            if !round.exchange(transport).await? {
+                return Ok(false);
+            }
+            report(&round.drainer.status);
+        }
+        Ok(true)
+    }
+
+    async fn exchange(&mut self, transport: &impl Transport) -> HasMore {
+        let load = self.load();
+        let seal = self.client.commit(|state| {
+            state.check_lease(self.fence)?;
+            Ok::<_, Halt>(state.plan_seal(load))
+        });
+        let request = seal.await?;
+        let sent = Sent {
+            device: request.device,
+            cursor: request.cursor.clone(),
+            push_only: request.push_only,
+            intents: request.intents.len(),
+            first: request.intents.first().map(|envelope| envelope.id),
+        };
+        let answer = transport.exchange(request).await;
+        let answer = answer.ok_or(SyncFailure::Unreachable);
+        match answer.and_then(|answer| answer.into_reply(sent.device)) {
+            Ok(reply) => self.settle(&sent, reply).await,
+            Err(SyncFailure::Restored) if sent.cursor.is_some() => self.resend(&sent).await,
+            Err(failure) => self.fail(&sent, failure).await,
+        }
+    }
+
+    fn load(&self) -> Load {
+        if !self.drainer.is_link_good {
+            Load::Probe
+        } else if self.has_answered && !self.has_batch() && self.wants_set_aside() {
+            Load::SetAside
+        } else {
+            let max_intents = self.drainer.batch_size.max_intents();
+            Load::Batch { max_intents }
+        }
+    }
+
+    fn has_batch(&self) -> bool {
+        self.client.state().has(Load::EVERYTHING)
+    }
+
+    fn wants_set_aside(&self) -> bool {
+        !self.drainer.has_tried_set_aside && self.client.state().has(Load::SetAside)
+    }
+
+    fn check(&self, state: &State, sent: &Sent) -> Result<(), Halt> {
+        state.check_lease(self.fence)?;
+        let is_current = state.head.device == sent.device && state.head.cursor == sent.cursor;
+        is_current.then_some(()).ok_or(Halt::Deposed)
+    }
+
+    async fn settle(&mut self, sent: &Sent, reply: SyncReply) -> HasMore {
+        let reply = share_jobs(reply);
+        let now_ms = self.client.environment.now_ms();
+        let settle = self.client.commit(|state| {
+            self.check(state, sent)?;
+            let (change, applied) = state.plan_settle(&reply, now_ms);
+            Ok::<_, Halt>((Some(change), applied))
+        });
+        let applied = settle.await?;
+        self.has_answered = true;
+        self.drainer.is_link_good = true;
+        self.drainer.batch_size.delivered(sent.intents);
+        let status = &mut self.drainer.status;
+        status.synced += applied;
+        status.has_connected = true;
+        status.is_outdated = reply.wire != WIRE_VERSION;
+        if let Some(stall) = reply.stall {
+            self.go_past(stall.id, SyncFailure::Transient)?;
+        }
+        self.drainer.status.failure = None;
+        let has_pages = reply.changes.as_ref().map_or(sent.push_only, |c| c.more);
+        Ok(has_pages || self.has_batch() || self.wants_set_aside())
+    }
+
+    async fn resend(&mut self, sent: &Sent) -> HasMore {
+        let history = self.client.store.history().await?;
+        let requeue = self.client.commit(|state| {
+            self.check(state, sent)?;
+            Ok::<_, Halt>((Some(state.plan_resend(&history)), ()))
+        });
+        requeue.await?;
+        self.drainer.is_link_good = true;
+        Ok(true)
+    }
+
+    async fn fail(&mut self, sent: &Sent, failure: SyncFailure) -> HasMore {
+        let is_too_large = failure == SyncFailure::TooLarge;
+        let is_vague = matches!(failure, SyncFailure::Unreachable | SyncFailure::Transient);
+        let is_batch_at_fault = is_too_large || (is_vague && self.has_answered);
+        self.drainer.is_link_good &= is_too_large;
+        match sent.first {
+            Some(id) if is_batch_at_fault && sent.intents == 1 => {
+                let cause = is_too_large.then_some(Aside::TooLarge);
+                let strike = self.client.change(|state| {
+                    let mut change = state.begin_change();
+                    change.put(state.strike(id, cause)?);
+                    Some(change)
+                });
+                strike.await?;
+                return self.go_past(id, failure).map(|()| true);
+            }
+            Some(_) if is_batch_at_fault => {
+                self.drainer.batch_size.failed(sent.intents);
+                if is_too_large {
+                    return Ok(true);
+                }
+            }
+            Some(_) => {}
+            // Even nothing fails, so it was the link that failed, and not any batch.
+            None => self.drainer.batch_size = BatchSize::default(),
+        }
+        if !self.client.environment.claims_offline() {
+            self.client.change(State::plan_failure).await?;
+        }
+        Err(Halt::Failed(failure))
+    }
+
+    /// The round goes on after an entry's failure only if that has set the entry aside.
+    fn go_past(&mut self, id: IntentId, failure: SyncFailure) -> Result<(), Halt> {
+        let state = self.client.state();
+        let entry = state.entries().find(|entry| entry.intent.id == id);
+        if !entry.is_some_and(|entry| entry.aside.is_some() && !entry.is_withdrawing) {
+            return Err(Halt::Failed(failure));
+        }
+        self.drainer.has_tried_set_aside = true;
+        self.drainer.batch_size = BatchSize::default();
+        Ok(())
+    }
+}
