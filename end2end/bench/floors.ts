@@ -1,28 +1,36 @@
 /** What the browser and the link cost with no app in the way. */
 
 import type { Page } from "@playwright/test";
+import type { Device } from "../support/device.ts";
+import type { Press } from "./presses.ts";
+import { lap } from "./stopwatch.ts";
 
-/** Times of strict IndexedDB transactions that each put one small record. */
-export function rawWrites(tab: Page, count: number): Promise<number[]> {
-  return tab.evaluate(async (count) => {
+/** From a press of a bare button until its one strict IndexedDB write shows in the DOM. */
+export async function rawPresses(device: Device, press: Press, count: number): Promise<number[]> {
+  const tab = await device.context.newPage();
+  // Any page of this origin that is not the app.
+  await tab.goto("/healthz");
+  await tab.evaluate(async () => {
     const opening = indexedDB.open("bench-floor");
     opening.onupgradeneeded = () => opening.result.createObjectStore("records");
     await new Promise((resolve) => (opening.onsuccess = resolve));
-    const samples = [];
-    for (let n = 0; n < count; n++) {
-      // Spaced like taps, as back-to-back writes keep the threads on the way awake.
-      await new Promise((resolve) => setTimeout(resolve, 30));
-      const startMs = performance.now();
-      const transaction = opening.result.transaction("records", "readwrite", {
-        durability: "strict",
-      });
-      transaction.objectStore("records").put("x".repeat(300), n);
-      await new Promise((resolve) => (transaction.oncomplete = resolve));
-      samples.push(performance.now() - startMs);
-    }
-    opening.result.close();
-    return samples;
-  }, count);
+    document.body.innerHTML = "<button>Store</button><p></p>";
+    let n = 0;
+    document.querySelector("button")?.addEventListener("click", () => {
+      const write = opening.result.transaction("records", "readwrite", { durability: "strict" });
+      write.objectStore("records").put("x".repeat(300), n);
+      write.commit();
+      write.oncomplete = () => document.querySelector("p")?.replaceChildren(`stored ${n++}.`);
+    });
+  });
+  const samples = [];
+  for (let n = 0; n < count; n++) {
+    samples.push(
+      await lap(tab, "click", ["p", `stored ${n}.`], () => press(tab.locator("button"))),
+    );
+  }
+  await tab.close();
+  return samples;
 }
 
 /** One request that does next to nothing. */

@@ -4,10 +4,13 @@ import { parseArgs } from "node:util";
 import { Caller, DISPATCHER, ENGINEER, intent } from "../support/api.ts";
 import { App } from "../support/app.ts";
 import { Device } from "../support/device.ts";
+import { SYNC_PATH } from "../support/exchange.ts";
+import type { Interception } from "../support/link.ts";
 import { Records } from "../support/records.ts";
 import { Server } from "../support/server.ts";
-import { rawWrites, roundTrip } from "./floors.ts";
+import { rawPresses, roundTrip } from "./floors.ts";
 import { type Drain, drain, queue } from "./outbox.ts";
+import { byScript, byTouch } from "./presses.ts";
 import { median, percentile, publish, record } from "./report.ts";
 import { coldStart, firstSync, keystrokes, taps } from "./screens.ts";
 import { addStopwatch } from "./stopwatch.ts";
@@ -15,22 +18,22 @@ import { makeJobs } from "./workload.ts";
 
 const LATENCY_MS = 150;
 const QUEUED = 1_000;
-const TAPS = 100;
+const TAPS = 60;
 const REPEATS = 5;
 
 const { values: options } = parseArgs({
   options: { seed: { type: "string", default: "1" }, jobs: { type: "string", default: "10000" } },
 });
 const [seed, jobCount] = [Number(options.seed), Number(options.jobs)];
-if (!Number.isInteger(seed) || !Number.isInteger(jobCount) || jobCount < 2 * TAPS) {
-  throw new Error(`--seed and --jobs take whole numbers, and --jobs at least ${2 * TAPS}`);
+if (!Number.isInteger(seed) || !Number.isInteger(jobCount) || jobCount < 4 * TAPS) {
+  throw new Error(`--seed and --jobs take whole numbers, and --jobs at least ${4 * TAPS}`);
 }
 
 const server = await Server.create();
 const device = await Device.create(server);
 const records = new Records(server);
 const engineer = records.userId(ENGINEER);
-let made = 0;
+let [made, tapped] = [0, 0];
 const nextJobs = (count: number, owner = engineer): ReturnType<typeof makeJobs> =>
   makeJobs(seed, (made += count) - count, count, owner);
 
@@ -66,14 +69,19 @@ async function measurePush(app: App, office: Caller): Promise<void> {
   record("an office change reaches an open app, worst ms", Math.max(...samples), { target: 1_000 });
 }
 
-async function measureTaps(app: App, first: number, queued: string): Promise<void> {
-  const { opens, badges } = await taps(app, first, TAPS);
-  const reference = percentile(await rawWrites(app.tab, TAPS), 0.95);
-  record(`tap until the stored badge, ${queued}, p95 ms`, percentile(badges, 0.95), {
-    reference,
-    target: 16,
-  });
-  record(`opening a job, ${queued}, p95 ms`, percentile(opens, 0.95));
+async function measureTaps(app: App, queued: string): Promise<void> {
+  for (const [how, press, target] of [
+    ["click", byScript, 16],
+    ["touch", byTouch, undefined],
+  ] as const) {
+    const { opens, badges } = await taps(app, press, (tapped += TAPS) - TAPS, TAPS);
+    const reference = percentile(await rawPresses(device, press, TAPS), 0.95);
+    record(`${how} until the stored badge, ${queued}, p95 ms`, percentile(badges, 0.95), {
+      reference,
+      target,
+    });
+    if (press === byScript) record(`opening a job, ${queued}, p95 ms`, percentile(opens, 0.95));
+  }
 }
 
 async function recordDrain(
@@ -88,9 +96,13 @@ async function recordDrain(
 }
 
 async function measureOutbox(app: App): Promise<void> {
-  await device.context.setOffline(true);
-  await measureTaps(app, 0, "short queue");
-  await device.context.setOffline(false);
+  // Not `cut`, as the floor's own page has to load.
+  const loseSignal = (): Interception =>
+    device.link.intercept(SYNC_PATH, () => Promise.resolve(undefined));
+  let outage = loseSignal();
+  await measureTaps(app, "short queue");
+  outage.remove();
+  await app.syncNow();
   await app.untilUpToDate();
 
   await device.context.setOffline(true);
@@ -110,10 +122,10 @@ async function measureOutbox(app: App): Promise<void> {
   });
   await recordDrain(app, "after a probe", probed, 2);
 
-  device.link.cut();
+  outage = loseSignal();
   await queue(app, nextJobs(QUEUED));
-  await measureTaps(app, TAPS, "1,000 queued");
-  device.link.restore();
+  await measureTaps(app, "1,000 queued");
+  outage.remove();
   await app.untilUpToDate();
 }
 

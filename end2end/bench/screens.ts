@@ -2,6 +2,7 @@
 
 import { App, WAITING } from "../support/app.ts";
 import type { Device } from "../support/device.ts";
+import { byScript, type Press } from "./presses.ts";
 import { addStopwatch, lap } from "./stopwatch.ts";
 
 const FIRST_ROW = ".jobs li";
@@ -13,20 +14,19 @@ export interface Filling {
   allMs: number;
 }
 
-/** Opens today's jobs in turn and starts work on each, with real clicks. */
+/** Opens the workload's jobs in turn, from number `first`, and starts work on each. */
 export async function taps(
   app: App,
+  press: Press,
   first: number,
   count: number,
 ): Promise<{ opens: number[]; badges: number[] }> {
   const [opens, badges]: [number[], number[]] = [[], []];
-  await app.go("Jobs");
-  await app.field("Filter").selectOption("Any state");
   for (let n = first; n < first + count; n++) {
     await app.go("Jobs");
     await app.field("Search jobs").fill(`(${n})`);
-    opens.push(await lap(app.tab, "click", ["h1", `(${n})`], () => app.row(`(${n})`).click()));
-    const start = (): Promise<void> => app.button("Start work").click();
+    opens.push(await lap(app.tab, "click", ["h1", `(${n})`], () => byScript(app.row(`(${n})`))));
+    const start = (): Promise<void> => press(app.button("Start work"));
     badges.push(await lap(app.tab, "click", [".job-head .badge", WAITING], start));
   }
   await app.go("Jobs");
@@ -34,19 +34,18 @@ export async function taps(
   return { opens, badges };
 }
 
-/** From each key's input event until the work that it set off has finished. */
+/** From each key's press until the work that it set off has finished. */
 export async function keystrokes(app: App, words: string[]): Promise<number[]> {
   await app.go("Jobs");
   await app.tab.evaluate(() => {
-    const time = (): void => {
+    // Leptos does all its work in microtasks, and in far fewer turns than these.
+    const time = async (): Promise<number> => {
       const startMs = performance.now();
-      const { port1, port2 } = new MessageChannel();
-      window.laps.push(
-        new Promise((resolve) => (port1.onmessage = () => resolve(performance.now() - startMs))),
-      );
-      port2.postMessage(null);
+      await new Promise((resolve) => addEventListener("input", resolve, { once: true }));
+      for (let turn = 0; turn < 100; turn++) await Promise.resolve();
+      return performance.now() - startMs;
     };
-    addEventListener("keypress", time, { capture: true });
+    addEventListener("keypress", () => window.laps.push(time()), { capture: true });
   });
   for (const word of words) {
     await app.field("Search jobs").pressSequentially(word, { delay: 60 });

@@ -23,10 +23,12 @@ declare global {
 export async function addStopwatch(context: BrowserContext): Promise<void> {
   await context.addInitScript(() => {
     const seen = (selector: string, text: string): Promise<number> =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
+        const giveUp = setTimeout(() => reject(new Error(`Never saw "${text}"`)), 30_000);
         const check = (): void => {
           if (!document.querySelector(selector)?.textContent.includes(text)) return;
           observer.disconnect();
+          clearTimeout(giveUp);
           resolve(performance.now());
         };
         const observer = new MutationObserver(check);

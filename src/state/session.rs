@@ -105,8 +105,9 @@ impl Session {
     ) -> Result<T, ActError> {
         let tab = self.tab();
         let value = command(&tab).await?;
-        self.alert.set(None);
-        tab.wake(Wake::Work);
+        self.alert.maybe_update(|alert| alert.take().is_some());
+        // In a later task, so that starting a round does not hold up the badge.
+        set_timeout(move || tab.wake(Wake::Work), Duration::ZERO);
         Ok(value)
     }
 
