@@ -4,7 +4,7 @@ use super::Icon;
 use crate::words;
 use icondata_lu as lu;
 use jobsheet_client::Badge;
-use jobsheet_domain::{Job, Life, Status};
+use jobsheet_domain::{Flag, Job, Life, Status};
 use leptos::prelude::*;
 
 #[component]
@@ -45,6 +45,17 @@ pub fn status_chip(job: &Job) -> AnyView {
         <span class=class>
             <Icon icon />
             {label}
+        </span>
+    }
+    .into_any()
+}
+
+/// Says that a piece of evidence arrived after its job had moved.
+pub fn flag_line(flag: Flag) -> AnyView {
+    view! {
+        <span class="flag">
+            <Icon icon=lu::LuFlag />
+            {words::flag(flag)}
         </span>
     }
     .into_any()

@@ -11,7 +11,7 @@ mod shell;
 mod toasts;
 
 pub use attention::AttentionList;
-pub use badge::{SyncBadge, status_chip};
+pub use badge::{SyncBadge, flag_line, status_chip};
 pub use confirm::Confirm;
 pub use form::{DraftField, FormError, Kind, Picker, TextField, on_submit};
 pub use frame::{BackLink, Card, EmptyState, Gate, Notice, PageTitle};

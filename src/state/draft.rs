@@ -1,6 +1,6 @@
 //! Half-typed input, which survives a reload.
 
-use super::Session;
+use super::{Session, lasting};
 use jobsheet_client::ActError;
 use leptos::{prelude::*, task::spawn_local};
 use std::collections::HashMap;
@@ -56,7 +56,7 @@ impl Draft {
 
     /// What the user has typed in an input, if they have touched it.
     pub fn typed(self, field: &str) -> Option<String> {
-        let drafts = self.session.drafts.0.read();
+        let drafts = lasting(self.session.drafts.0).read();
         drafts.get(&*self.name.read_value())?.get(field).cloned()
     }
 

@@ -3,8 +3,10 @@
 
 mod draft;
 mod installation;
+mod lasting;
 mod session;
 
 pub use draft::Draft;
 pub use installation::Installation;
+pub use lasting::lasting;
 pub use session::Session;

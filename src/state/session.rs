@@ -1,6 +1,6 @@
 //! The signed-in user's work, as signals.
 
-use super::draft::Drafts;
+use super::{draft::Drafts, lasting};
 use crate::words;
 use gloo_events::EventListener;
 use jobsheet_browser::{
@@ -23,7 +23,7 @@ pub struct Session {
     changed: Trigger,
     pub(super) drafts: Drafts,
     pub status: RwSignal<SyncStatus>,
-    pub today_ms: Memo<Range<i64>>,
+    pub today_ms: RwSignal<Range<i64>>,
     /// Kept here so that the list is as the user left it when they come back.
     pub query: RwSignal<Query>,
     /// Why the last button pressed did nothing.
@@ -82,7 +82,7 @@ impl Session {
 
     /// Reads the state, and has the caller run again after each change to it.
     pub fn read<T>(self, read: impl FnOnce(&State) -> T) -> T {
-        self.changed.track();
+        lasting(self.changed).track();
         self.peek(read)
     }
 
@@ -136,12 +136,15 @@ impl Session {
 }
 
 /// Follows midnight, even when the phone slept through it.
-fn watch_date() -> Memo<Range<i64>> {
-    let tick = Trigger::new();
-    set_interval(move || tick.notify(), DATE_CHECK);
-    EventListener::new(&document(), "visibilitychange", move |_| tick.notify()).forget();
-    Memo::new(move |_| {
-        tick.track();
-        time::today_ms()
-    })
+fn watch_date() -> RwSignal<Range<i64>> {
+    let today_ms = RwSignal::new(time::today_ms());
+    let check = move || {
+        let now = time::today_ms();
+        if *today_ms.read_untracked() != now {
+            today_ms.set(now);
+        }
+    };
+    set_interval(check, DATE_CHECK);
+    EventListener::new(&document(), "visibilitychange", move |_| check()).forget();
+    today_ms
 }

@@ -1,10 +1,7 @@
 //! The visit's checklist.
 
 use super::Shown;
-use crate::{
-    components::{Card, Icon, SyncBadge},
-    words,
-};
+use crate::components::{Card, Icon, SyncBadge, flag_line};
 use icondata_lu as lu;
 use jobsheet_client::{Badge, Target};
 use jobsheet_domain::{Action, VisitId};
@@ -60,15 +57,7 @@ fn Item(job: Shown, visit: VisitId, item: u16, text: String) -> impl IntoView {
             stored.inspect_err(|_| input.set_checked(!done))
         });
     };
-    let flag = move || {
-        let flag = tick.get()?.stamp.flag?;
-        Some(view! {
-            <span class="flag">
-                <Icon icon=lu::LuFlag />
-                {words::flag(flag)}
-            </span>
-        })
-    };
+    let flag = move || tick.get()?.stamp.flag.map(flag_line);
     // The tick is drawn from the class, not from the input, so it shows only once it is stored.
     view! {
         <li class:done=is_done>

@@ -2,10 +2,9 @@
 
 use super::{Shown, note::OwnNote};
 use crate::{
-    components::{Icon, SyncBadge},
+    components::{SyncBadge, flag_line},
     words,
 };
-use icondata_lu as lu;
 use jobsheet_client::{Badge, Row, State, Target};
 use jobsheet_domain::{Action, Edit, Event, Flag, IntentId, Stamp};
 use leptos::prelude::*;
@@ -70,15 +69,7 @@ fn Entry(job: Shown, line: Memo<Line>) -> impl IntoView {
         true => view! { <OwnNote job note=id.into() text /> }.into_any(),
         false => view! { <p class="prose">{text}</p> }.into_any(),
     };
-    let flag = move || {
-        let flag = line.read().flag?;
-        Some(view! {
-            <span class="flag">
-                <Icon icon=lu::LuFlag />
-                {words::flag(flag)}
-            </span>
-        })
-    };
+    let flag = move || line.read().flag.map(flag_line);
     view! {
         <li>
             <header>

@@ -2,7 +2,7 @@
 
 use crate::{
     components::{Icon, Picker},
-    state::Session,
+    state::{Session, lasting},
 };
 use icondata_lu as lu;
 use jobsheet_client::{Filter, Tab, Who};
@@ -26,7 +26,7 @@ pub fn Tabs(counts: Memo<[usize; 4]>) -> impl IntoView {
         };
         view! {
             <button
-                aria-pressed=move || (query.read().shown_tab() == tab).to_string()
+                aria-pressed=move || (lasting(query).read().shown_tab() == tab).to_string()
                 on:click=choose
             >
                 {label}
@@ -61,7 +61,7 @@ pub fn Search() -> impl IntoView {
                 type="search"
                 aria-label="Search jobs"
                 placeholder="Search jobs"
-                prop:value=move || session.query.read().text.clone()
+                prop:value=move || lasting(session.query).read().text.clone()
                 on:focus=move |_| session.peek(|state| state.prepare_search())
                 on:input=move |event| session.query.write().text = event_target_value(&event)
             />
@@ -102,14 +102,14 @@ pub fn Filters(is_office: Memo<bool>) -> impl IntoView {
         <Picker
             label="Filter"
             options=filters
-            value=Signal::derive(move || query.read().filter)
+            value=Signal::derive(move || lasting(query).read().filter)
             on_pick=Callback::new(move |filter| query.write().filter = filter)
         />
         <Show when=move || is_office.get()>
             <Picker
                 label="Whose jobs"
                 options=people.into()
-                value=Signal::derive(move || query.read().who)
+                value=Signal::derive(move || lasting(query).read().who)
                 on_pick=Callback::new(move |who| query.write().who = who)
             />
         </Show>

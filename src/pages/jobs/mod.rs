@@ -6,7 +6,7 @@ mod window;
 
 use crate::{
     components::{EmptyState, Notice, PageTitle},
-    state::Session,
+    state::{Session, lasting},
     words,
 };
 use controls::{Filters, Search, Tabs};
@@ -24,10 +24,10 @@ pub fn JobsPage() -> impl IntoView {
     let listing = Memo::new(move |_| {
         // A memo that is only tracked is never worked out, and so never fires.
         version.get();
-        session.peek(|state| state.list(&query.read(), &session.today_ms.read()))
+        session.peek(|state| state.list(&lasting(query).read(), &lasting(session.today_ms).read()))
     });
     let is_office = session.select(|state| state.me().role.is_office());
-    let flagged = Memo::new(move |_| match query.read().filter {
+    let flagged = Memo::new(move |_| match lasting(query).read().filter {
         Filter::Flagged => 0,
         _ => listing.read().flagged * usize::from(is_office.get()),
     });
@@ -43,7 +43,7 @@ pub fn JobsPage() -> impl IntoView {
         <div class="page" class:office=is_office>
             <header class="page-head">
                 <PageTitle title="Jobs" />
-                <p class="muted">{move || time::day(session.today_ms.read().start)}</p>
+                <p class="muted">{move || time::day(lasting(session.today_ms).read().start)}</p>
             </header>
             <div class="toolbar">
                 <Tabs counts=Memo::new(move |_| listing.read().counts) />
@@ -74,7 +74,7 @@ pub fn JobsPage() -> impl IntoView {
 fn NoJobs() -> impl IntoView {
     let session = Session::current();
     let words = session.select(move |state| {
-        let query = session.query.read();
+        let query = lasting(session.query).read();
         let is_narrowed = query.shown_tab() != query.tab
             || !query.text.is_empty()
             || (query.filter, query.who) != (Filter::Any, Who::Anyone);

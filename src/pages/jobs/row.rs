@@ -2,7 +2,7 @@
 
 use crate::{
     components::{SyncBadge, status_chip},
-    state::Session,
+    state::{Session, lasting},
     words,
 };
 use jobsheet_browser::time;
@@ -25,7 +25,7 @@ pub fn JobRow(id: JobId) -> impl IntoView {
     let cells = move || {
         let (row, engineer, badge) = shown.get()?;
         let details = &row.job.details;
-        let (first, second, is_overdue) = when(&row.job, &session.today_ms.read());
+        let (first, second, is_overdue) = when(&row.job, &lasting(session.today_ms).read());
         Some(view! {
             <span class="job-when" class:overdue=is_overdue>
                 <strong>{first}</strong>
