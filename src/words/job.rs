@@ -92,6 +92,14 @@ pub fn person(user: Option<UserId>, state: &State) -> String {
     }
 }
 
+/// Whose the job is.
+pub fn assignee(job: &Job, state: &State) -> String {
+    match job.current_visit().and_then(|visit| visit.engineer) {
+        None => "Unassigned".into(),
+        engineer => person(engineer, state),
+    }
+}
+
 /// "Today 14:30", "Mon 4 Jan 09:00".
 pub fn moment(time_ms: i64) -> String {
     let day = match time::today_ms().contains(&time_ms) {

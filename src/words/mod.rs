@@ -6,7 +6,9 @@ mod rejection;
 mod sync;
 
 pub use intent::{deed, own_words, refusal};
-pub use job::{duration, event, field, flag, moment, person, schedule, status, step, title};
+pub use job::{
+    assignee, duration, event, field, flag, moment, person, schedule, status, step, title,
+};
 pub use rejection::{not_accepted, quantity};
 pub use sync::{Tone, account, aside, banner, storage};
 

@@ -23,6 +23,7 @@ pub(crate) fn is_visible() -> bool {
 }
 
 pub fn reload() {
+    // Only a frame from another origin may not reload.
     let _ = window().location().reload();
 }
 

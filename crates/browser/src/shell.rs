@@ -1,5 +1,6 @@
 //! The page's side of being an installed app: the service worker, updates and installation.
 
+use crate::page::{document, is_visible, reload, window};
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
 use jobsheet_manifest::{ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, WORKER_PATH};
@@ -7,9 +8,7 @@ use js_sys::{Array, Promise, Reflect};
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{
-    Document, ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState, Window,
-};
+use web_sys::{ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState};
 
 const UPDATE_CHECK_INTERVAL_MS: u32 = 30 * 60 * 1_000;
 
@@ -46,7 +45,7 @@ pub fn register(on_update: impl Fn(Update) + 'static) {
         Interval::new(UPDATE_CHECK_INTERVAL_MS, check_for_update).forget();
         EventListener::new(&window(), "online", |_| check_for_update()).forget();
         EventListener::new(&document(), "visibilitychange", |_| {
-            if !document().hidden() {
+            if is_visible() {
                 check_for_update();
             }
         })
@@ -216,17 +215,4 @@ fn in_background(work: impl Future<Output = Result<(), JsValue>> + 'static) {
 
 async fn wait<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
     Ok(JsFuture::from(promise).await?.unchecked_into())
-}
-
-fn reload() {
-    // Only a frame from another origin may not reload.
-    let _ = window().location().reload();
-}
-
-fn window() -> Window {
-    web_sys::window().expect_throw("the shell runs in a page")
-}
-
-fn document() -> Document {
-    window().document().expect_throw("a page has a document")
 }

@@ -71,11 +71,9 @@ fn Held(job: Shown) -> impl IntoView {
     let title = job.select(|row, _| words::title(&row.job.details.title));
     let badge = job.session.select(move |state| state.badge(job.id));
     let plan = job.select(|row, state| {
-        let engineer = row.job.current_visit().and_then(|visit| visit.engineer);
-        let engineer = match engineer {
-            _ if row.has_departed => "Not on your list".into(),
-            Some(_) => words::person(engineer, state),
-            None => "Unassigned".into(),
+        let engineer = match row.has_departed {
+            true => "Not on your list".into(),
+            false => words::assignee(&row.job, state),
         };
         (words::schedule(row.job.schedule()), engineer)
     });

@@ -15,11 +15,8 @@ pub fn JobRow(id: JobId) -> impl IntoView {
     let session = Session::current();
     let shown = session.select(move |state| {
         let row = state.job(id)?.clone();
-        let engineer = row.job.current_visit().and_then(|visit| visit.engineer);
-        let engineer = state.me().role.is_office().then(|| match engineer {
-            Some(_) => words::person(engineer, state),
-            None => "Unassigned".into(),
-        });
+        let is_office = state.me().role.is_office();
+        let engineer = is_office.then(|| words::assignee(&row.job, state));
         Some((row, engineer, state.badge(id)))
     });
     let cells = move || {
