@@ -28,15 +28,24 @@ CREATE TABLE users (
 );
 
 CREATE TABLE sessions (
-    token_hash TEXT   PRIMARY KEY,
-    user_id    TEXT   NOT NULL REFERENCES users (id),
-    expires_ms BIGINT NOT NULL
+    token_hash TEXT    PRIMARY KEY,
+    user_id    TEXT    NOT NULL REFERENCES users (id),
+    expires_ms BIGINT  NOT NULL,
+    -- A revoked row admits nobody. It stays until it expires, so that its device can be told.
+    is_revoked BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 CREATE TABLE devices (
-    id         TEXT   PRIMARY KEY,
-    user_id    TEXT   NOT NULL REFERENCES users (id),
-    claimed_ms BIGINT NOT NULL
+    id          TEXT   PRIMARY KEY,
+    user_id     TEXT   NOT NULL REFERENCES users (id),
+    claimed_ms  BIGINT NOT NULL,
+    -- The rest is the device's own report, and NULL until it makes one.
+    queue_depth BIGINT,
+    -- When the oldest waiting entry was queued, by the server's clock. NULL if none is waiting.
+    oldest_ms   BIGINT,
+    repairs     BIGINT,
+    app_version TEXT,
+    reported_ms BIGINT
 );
 
 CREATE TABLE jobs (

@@ -2,7 +2,7 @@
 
 use crate::{
     Clock, Error, NewAccount,
-    accounts::{self, secret, throttle::Throttle},
+    accounts::{self, password::Hasher, secret, throttle::Throttle},
     demo, http,
     notices::Notices,
     store::{Store, firm, history, users},
@@ -31,6 +31,7 @@ pub struct Server {
     pub(crate) clock: Clock,
     pub(crate) firm: FirmId,
     pub(crate) notices: Arc<Notices>,
+    pub(crate) hasher: Hasher,
     pub(crate) throttle: Arc<Throttle>,
     pub(crate) stopping: CancellationToken,
     setup_token: Option<Arc<str>>,
@@ -50,8 +51,9 @@ impl Server {
             config.is_demo || !firm.is_demo,
             "{folder} holds the demo, whose passwords are public; add --demo or use another folder"
         );
+        let hasher = Hasher::default();
         if config.is_demo {
-            demo::seed(&store, clock.now_ms()).await?;
+            demo::seed(&store, &hasher, clock.now_ms()).await?;
         }
         let mut db = store.reader().await?;
         let needs_setup = !config.is_demo && !users::has_admin(&mut db).await?;
@@ -62,6 +64,7 @@ impl Server {
             clock,
             firm: firm.id,
             notices: Arc::default(),
+            hasher,
             throttle: Arc::default(),
             stopping: CancellationToken::new(),
             setup_token: needs_setup.then(|| secret::new_token().into()),
@@ -82,7 +85,7 @@ impl Server {
     }
 
     pub async fn add_account(&self, new: NewAccount) -> Result<Person, Error> {
-        Ok(accounts::add(&self.store, new).await?.person)
+        Ok(accounts::add(&self.store, &self.hasher, new).await?.person)
     }
 
     /// Does the hourly upkeep now.

@@ -40,7 +40,7 @@ fn request_may_lack_every_list_and_carry_unknown_fields() {
     let json = json!({"wire": 9, "firm": firm, "user": user, "device": device, "later": true});
     let request: SyncRequest = from_str(&json.to_string()).unwrap();
     assert!(request.cursor.is_none() && request.intents.is_empty());
-    assert!(!request.push_only && !request.refill);
+    assert!(!request.push_only && !request.refill && request.health.is_none());
 }
 
 #[test]

@@ -90,14 +90,14 @@ fn account_bodies_keep_their_json() {
 #[test]
 fn every_refusal_keeps_its_json_and_status() {
     assert_pinned!(ApiError:
-        BadRequest Invalid SignedOut WrongCredentials WrongIdentity CrossSite NotFound
+        BadRequest Invalid SignedOut Revoked WrongCredentials WrongIdentity CrossSite NotFound
         UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited Unavailable
     );
     let statuses: Vec<_> = examples("ApiError").iter().map(ApiError::status).collect();
     assert_eq!(
         statuses,
         [
-            400, 422, 401, 401, 403, 403, 404, 409, 413, 413, 413, 429, 503
+            400, 422, 401, 401, 401, 403, 403, 404, 409, 413, 413, 413, 429, 503
         ]
     );
 }

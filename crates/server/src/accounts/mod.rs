@@ -1,4 +1,4 @@
-//! Creating accounts and changing their passwords.
+//! Creating accounts, changing their passwords and revoking their sign-ins.
 
 pub mod password;
 pub mod secret;
@@ -9,12 +9,14 @@ use crate::{
     Error,
     store::{
         Store, firm,
-        history::Writing,
+        history::{Notice, Writing},
+        sessions,
         users::{self, Account},
     },
 };
-use jobsheet_domain::{Person, Role, UserId};
+use jobsheet_domain::{Audience, Person, Role, UserId};
 use jobsheet_protocol::{ApiError, limits::PASSWORD_MIN_CHARS};
+use password::Hasher;
 use uuid::Uuid;
 
 /// Of a person or the firm.
@@ -32,14 +34,18 @@ pub struct NewAccount {
     pub firm_name: Option<String>,
 }
 
-pub async fn add(store: &Store, new: NewAccount) -> Result<Account, Error> {
-    let checked = Checked::new(new).await?;
+pub async fn add(store: &Store, hasher: &Hasher, new: NewAccount) -> Result<Account, Error> {
+    let checked = Checked::new(hasher, new).await?;
     checked.save(store.write().await?).await
 }
 
 /// Refuses once there is an admin, which is what makes the set-up link work only once.
-pub async fn add_first_admin(store: &Store, new: NewAccount) -> Result<Account, Error> {
-    let checked = Checked::new(new).await?;
+pub async fn add_first_admin(
+    store: &Store,
+    hasher: &Hasher,
+    new: NewAccount,
+) -> Result<Account, Error> {
+    let checked = Checked::new(hasher, new).await?;
     let mut writing = store.write().await?;
     if users::has_admin(writing.db()).await? {
         return Err(ApiError::WrongCredentials.into());
@@ -48,11 +54,36 @@ pub async fn add_first_admin(store: &Store, new: NewAccount) -> Result<Account, 
 }
 
 /// Signs the user out everywhere.
-pub async fn reset_password(store: &Store, email: &str, password: String) -> Result<(), Error> {
+pub async fn reset_password(
+    store: &Store,
+    hasher: &Hasher,
+    email: &str,
+    password: String,
+) -> Result<(), Error> {
+    let person = person_with(store, email).await?;
+    let hash = hash_new_password(hasher, password).await?;
+    Ok(users::set_password(store, person.id, &hash).await?)
+}
+
+/// Has every device where the user is signed in drop its jobs. Returns the number of sign-ins.
+pub async fn revoke(store: &Store, email: &str) -> Result<u64, Error> {
+    let person = person_with(store, email).await?;
+    let mut writing = store.write().await?;
+    let revoked = sessions::revoke_all(writing.db(), person.id, sign_in::REVOKED_MS).await?;
+    // As a commit, because that is what wakes event streams, whichever process serves them.
+    let notice = Notice {
+        device: None,
+        audiences: Some([Audience::of(person.id, person.role)].into()),
+    };
+    let version = writing.version + 1;
+    writing.commit(version, &notice).await?;
+    Ok(revoked)
+}
+
+async fn person_with(store: &Store, email: &str) -> Result<Person, Error> {
     let account = users::by_email(&mut *store.reader().await?, &fold_email(email)).await?;
     let account = account.ok_or_else(|| Error::invalid("No account has that email address."))?;
-    let hash = hash_new_password(password).await?;
-    Ok(users::set_password(store, account.person.id, &hash).await?)
+    Ok(account.person)
 }
 
 /// A new account that is fit to store. Hashing comes first, so that the lock is not held for it.
@@ -62,7 +93,7 @@ pub struct Checked {
 }
 
 impl Checked {
-    async fn new(new: NewAccount) -> Result<Self, Error> {
+    async fn new(hasher: &Hasher, new: NewAccount) -> Result<Self, Error> {
         let firm_name = new
             .firm_name
             .map(|name| check_name("The firm's name", &name));
@@ -75,7 +106,7 @@ impl Checked {
                     role: new.role,
                 },
                 email: check_email(&new.email)?,
-                password_hash: hash_new_password(new.password).await?,
+                password_hash: hash_new_password(hasher, new.password).await?,
             },
         })
     }
@@ -116,10 +147,10 @@ fn check_name(subject: &str, name: &str) -> Result<String, Error> {
     Ok(name.to_owned())
 }
 
-async fn hash_new_password(password: String) -> Result<String, Error> {
+async fn hash_new_password(hasher: &Hasher, password: String) -> Result<String, Error> {
     let bound = match password.chars().count() {
         ..PASSWORD_MIN_CHARS => format!("at least {PASSWORD_MIN_CHARS}"),
-        PASSWORD_MIN_CHARS..=PASSWORD_MAX_CHARS => return password::hash(password).await,
+        PASSWORD_MIN_CHARS..=PASSWORD_MAX_CHARS => return hasher.hash(password).await,
         _ => format!("at most {PASSWORD_MAX_CHARS}"),
     };
     let message = format!("The password must have {bound} characters.");

@@ -1,7 +1,9 @@
 //! From a password to a session.
 
 use super::{
-    fold_email, password, secret,
+    fold_email,
+    password::Hasher,
+    secret,
     throttle::{Attempt, Throttle},
 };
 use crate::{
@@ -18,6 +20,8 @@ use std::net::IpAddr;
 
 /// How long a session outlives its last renewal.
 pub const SESSION_MS: i64 = 30 * DAY_MS;
+/// How long past its expiry a revoked session is still known as one.
+pub const REVOKED_MS: i64 = 365 * DAY_MS;
 /// Renewing is a write, so it happens no more often than this.
 const RENEWAL_MS: i64 = DAY_MS;
 
@@ -36,6 +40,7 @@ pub fn browser_pass(account: &Account) -> String {
 
 pub async fn check(
     store: &Store,
+    hasher: &Hasher,
     throttle: &Throttle,
     credentials: Credentials,
     visitor: &Visitor,
@@ -54,7 +59,7 @@ pub async fn check(
     };
     throttle.charge(&attempt, now_ms)?;
     let stored = account.as_ref().map(|found| found.password_hash.clone());
-    let is_right = password::verify(credentials.password, stored).await?;
+    let is_right = hasher.verify(credentials.password, stored).await?;
     let Some(account) = account.filter(|_| is_right) else {
         // The email is left out: people type passwords into that field.
         tracing::warn!(address = %visitor.address, "sign-in failed");

@@ -5,7 +5,7 @@ mod sites;
 mod tasks;
 
 use crate::{
-    accounts::{Checked, password},
+    accounts::{Checked, password::Hasher},
     commit::{Author, commit},
     store::{
         Store,
@@ -56,7 +56,7 @@ impl Member {
         UserId(derived_id(self.email))
     }
 
-    async fn enrol(&self, store: &Store) -> anyhow::Result<()> {
+    async fn enrol(&self, store: &Store, hasher: &Hasher) -> anyhow::Result<()> {
         let existing = users::by_email(&mut *store.reader().await?, self.email).await?;
         if existing.is_some() {
             return Ok(());
@@ -68,7 +68,7 @@ impl Member {
                 role: self.role,
             },
             email: self.email.to_owned(),
-            password_hash: password::hash(PASSWORD.to_owned()).await?,
+            password_hash: hasher.hash(PASSWORD.to_owned()).await?,
         };
         let firm_name = Some(FIRM_NAME.to_owned());
         let checked = Checked { account, firm_name };
@@ -87,9 +87,9 @@ pub fn accounts() -> Vec<DemoAccount> {
 }
 
 /// Adds whatever is missing. Every id is derived, so the commit path ignores what it has seen.
-pub async fn seed(store: &Store, now_ms: i64) -> anyhow::Result<()> {
+pub async fn seed(store: &Store, hasher: &Hasher, now_ms: i64) -> anyhow::Result<()> {
     for member in Member::all() {
-        member.enrol(store).await?;
+        member.enrol(store, hasher).await?;
     }
     let now = Timestamp::from_millisecond(now_ms)?.to_zoned_datetime(TimeZone::system());
     for (user, batch) in script::write(&now)? {

@@ -43,7 +43,7 @@ pub async fn set_up(
         password: setup.password,
         firm_name: Some(setup.firm_name),
     };
-    let account = accounts::add_first_admin(&server.store, new).await?;
+    let account = accounts::add_first_admin(&server.store, &server.hasher, new).await?;
     admit(&server, &caller, account).await
 }
 
@@ -55,6 +55,7 @@ pub async fn sign_in(
     let (store, now_ms) = (&server.store, server.clock.now_ms());
     let checked = sign_in::check(
         store,
+        &server.hasher,
         &server.throttle,
         credentials,
         &caller.visitor,

@@ -5,10 +5,10 @@ use crate::{
     Error, Server,
     accounts::{
         secret,
-        sign_in::{self, SESSION_MS, Visitor},
+        sign_in::{self, REVOKED_MS, SESSION_MS, Visitor},
     },
     clock::DAY_MS,
-    store::sessions,
+    store::sessions::{self, Standing},
 };
 use axum::{
     extract::{ConnectInfo, FromRequestParts, Request, State},
@@ -21,6 +21,9 @@ use jobsheet_protocol::{ApiError, paths};
 use std::net::{IpAddr, SocketAddr};
 
 const SESSION_COOKIE: &str = "jobsheet_session";
+/// Outlives the session, or a phone that stayed offline could not learn that it was revoked.
+/// Browsers allow up to 400 days.
+const SESSION_COOKIE_MS: i64 = SESSION_MS + REVOKED_MS;
 const PASS_COOKIE: &str = "jobsheet_browser";
 const PASS_MS: i64 = 365 * DAY_MS;
 
@@ -54,7 +57,7 @@ impl FromRequestParts<Server> for Caller {
 
 impl Caller {
     pub fn keep_session(&self, token: &str) -> SetCookie {
-        self.set_cookie(SESSION_COOKIE, token, "/", SESSION_MS)
+        self.set_cookie(SESSION_COOKIE, token, "/", SESSION_COOKIE_MS)
     }
 
     pub fn forget_session(&self) -> SetCookie {
@@ -85,8 +88,11 @@ pub async fn require_session(
 ) -> Result<Response, Error> {
     let now_ms = server.clock.now_ms();
     let token = caller.token.as_deref().ok_or(ApiError::SignedOut)?;
-    let session = sessions::find(&server.store, &secret::digest(token), now_ms).await?;
-    let session = session.ok_or(ApiError::SignedOut)?;
+    let session = match sessions::find(&server.store, &secret::digest(token), now_ms).await? {
+        Standing::Live(session) => session,
+        Standing::Revoked => return Err(ApiError::Revoked.into()),
+        Standing::Ended => return Err(ApiError::SignedOut.into()),
+    };
     let is_renewed = sign_in::renew(&server.store, &session, now_ms).await;
     request.extensions_mut().insert(session);
     let cookie = is_renewed.then(|| caller.keep_session(token));

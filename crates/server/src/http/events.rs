@@ -3,7 +3,7 @@
 use crate::{
     Server,
     notices::Cause,
-    store::sessions::{self, Session},
+    store::sessions::{self, Session, Standing},
 };
 use axum::{
     Extension,
@@ -35,7 +35,9 @@ pub async fn stream(
         server,
     };
     let events = stream::iter([Event::default().comment("open")])
-        .chain(stream::unfold(listener, Listener::next))
+        .chain(stream::unfold(Some(listener), async |listener| {
+            listener?.next().await
+        }))
         .take_until(stopping)
         .map(Ok::<_, Infallible>);
     // Without this header, nginx holds events back until its buffer fills.
@@ -51,21 +53,26 @@ struct Listener {
 
 impl Listener {
     /// Checks the session before sending anything, and ends the stream if it cannot be found.
-    async fn next(mut self) -> Option<(Event, Self)> {
+    /// A revoked one gets a last event, so that the app syncs at once and is told why.
+    async fn next(mut self) -> Option<(Event, Option<Self>)> {
         let mut event = match tokio::time::timeout(KEEP_ALIVE, self.notices.recv()).await {
             Ok(Ok(cause)) => change(cause),
             Ok(Err(_fell_behind)) => change(None),
             Err(_quiet) => Event::default().comment("keep-alive"),
         };
         let now_ms = self.server.clock.now_ms();
-        let session = sessions::find(&self.server.store, &self.token_hash, now_ms).await;
-        let audience = audience_of(&session.ok()??);
+        let standing = sessions::find(&self.server.store, &self.token_hash, now_ms).await;
+        let audience = match standing.ok()? {
+            Standing::Live(session) => audience_of(&session),
+            Standing::Revoked => return Some((change(None), None)),
+            Standing::Ended => return None,
+        };
         if audience != self.audience {
             self.audience = audience;
             self.notices = self.server.notices.listen(audience);
             event = change(None);
         }
-        Some((event, self))
+        Some((event, Some(self)))
     }
 }
 

@@ -1,21 +1,65 @@
-//! Whose each device is.
+//! Whose each device is, and how it last said that it stood.
 
 use super::{Connection, Store};
 use jobsheet_domain::{DeviceId, UserId};
-use sqlx::types::Text;
+use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
 
-pub async fn owner(db: &mut Connection, device: DeviceId) -> sqlx::Result<Option<UserId>> {
-    let query = sqlx::query_scalar("SELECT user_id FROM devices WHERE id = $1").bind(Text(device));
-    Ok(query.fetch_optional(db).await?.map(Text::into_inner))
+pub struct Device {
+    pub id: DeviceId,
+    pub owner: UserId,
+    pub health: Option<Health>,
 }
 
-/// Gives the device to `user`, unless someone got there first. Returns its owner.
+/// How a device stood after an exchange. Times are the server's.
+pub struct Health {
+    pub queue_depth: i64,
+    pub oldest_ms: Option<i64>,
+    pub repairs: i64,
+    /// The device's own text, which may hold any character.
+    pub app_version: String,
+    pub reported_ms: i64,
+}
+
+impl FromRow<'_, SqliteRow> for Device {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let (Text(id), Text(owner)) = (row.try_get("id")?, row.try_get("user_id")?);
+        let health = match row.try_get("reported_ms")? {
+            Some(reported_ms) => Some(Health {
+                queue_depth: row.try_get("queue_depth")?,
+                oldest_ms: row.try_get("oldest_ms")?,
+                repairs: row.try_get("repairs")?,
+                app_version: row.try_get("app_version")?,
+                reported_ms,
+            }),
+            None => None,
+        };
+        Ok(Self { id, owner, health })
+    }
+}
+
+pub async fn find(db: &mut Connection, device: DeviceId) -> sqlx::Result<Option<Device>> {
+    let query = sqlx::query_as("SELECT * FROM devices WHERE id = $1").bind(Text(device));
+    query.fetch_optional(db).await
+}
+
+/// Every device after its owner's email, in order of email and then oldest first.
+pub async fn list(db: &mut Connection) -> sqlx::Result<Vec<(String, Device)>> {
+    sqlx::query(
+        "SELECT email, devices.* FROM devices JOIN users ON users.id = user_id
+         ORDER BY email, claimed_ms, devices.id",
+    )
+    .try_map(|row: SqliteRow| Ok((row.try_get("email")?, Device::from_row(&row)?)))
+    .fetch_all(db)
+    .await
+}
+
+/// Gives the device to `user`, unless someone got there first. Returns it as it then is.
 pub async fn claim(
     store: &Store,
     device: DeviceId,
     user: UserId,
     now_ms: i64,
-) -> sqlx::Result<Option<UserId>> {
+) -> sqlx::Result<Option<Device>> {
     let mut db = store.writer.acquire().await?;
     sqlx::query(
         "INSERT INTO devices (id, user_id, claimed_ms) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
@@ -25,5 +69,22 @@ pub async fn claim(
     .bind(now_ms)
     .execute(&mut *db)
     .await?;
-    owner(&mut db, device).await
+    find(&mut db, device).await
+}
+
+pub async fn set_health(store: &Store, device: DeviceId, health: &Health) -> sqlx::Result<()> {
+    sqlx::query(
+        "UPDATE devices
+         SET queue_depth = $1, oldest_ms = $2, repairs = $3, app_version = $4, reported_ms = $5
+         WHERE id = $6",
+    )
+    .bind(health.queue_depth)
+    .bind(health.oldest_ms)
+    .bind(health.repairs)
+    .bind(&health.app_version)
+    .bind(health.reported_ms)
+    .bind(Text(device))
+    .execute(&store.writer)
+    .await
+    .map(drop)
 }

@@ -12,6 +12,14 @@ pub struct Session {
     pub account: Account,
 }
 
+/// What a token stands for.
+pub enum Standing {
+    Live(Session),
+    Revoked,
+    /// Signed out, expired or never issued.
+    Ended,
+}
+
 /// Says whether it started. It does not if the password was reset while it was being checked.
 pub async fn start(store: &Store, session: &Session) -> sqlx::Result<bool> {
     let inserted = sqlx::query(
@@ -27,38 +35,60 @@ pub async fn start(store: &Store, session: &Session) -> sqlx::Result<bool> {
     Ok(inserted.rows_affected() > 0)
 }
 
-pub async fn find(store: &Store, token_hash: &str, now_ms: i64) -> sqlx::Result<Option<Session>> {
-    sqlx::query(
+pub async fn find(store: &Store, token_hash: &str, now_ms: i64) -> sqlx::Result<Standing> {
+    let found = sqlx::query(
         "SELECT * FROM sessions JOIN users ON id = user_id
          WHERE token_hash = $1 AND expires_ms > $2",
     )
     .bind(token_hash)
     .bind(now_ms)
     .try_map(|row| {
-        Ok(Session {
+        if row.try_get("is_revoked")? {
+            return Ok(Standing::Revoked);
+        }
+        Ok(Standing::Live(Session {
             token_hash: token_hash.to_owned(),
             expires_ms: row.try_get("expires_ms")?,
             account: Account::from_row(&row)?,
-        })
+        }))
     })
     .fetch_optional(&store.readers)
-    .await
+    .await?;
+    Ok(found.unwrap_or(Standing::Ended))
 }
 
 pub async fn extend(store: &Store, token_hash: &str, expires_ms: i64) -> sqlx::Result<()> {
-    let query = sqlx::query("UPDATE sessions SET expires_ms = $1 WHERE token_hash = $2");
+    let query =
+        sqlx::query("UPDATE sessions SET expires_ms = $1 WHERE token_hash = $2 AND NOT is_revoked");
     let query = query.bind(expires_ms).bind(token_hash);
     query.execute(&store.writer).await.map(drop)
 }
 
 pub async fn end(store: &Store, token_hash: &str) -> sqlx::Result<()> {
-    let query = sqlx::query("DELETE FROM sessions WHERE token_hash = $1").bind(token_hash);
-    query.execute(&store.writer).await.map(drop)
+    let query = sqlx::query("DELETE FROM sessions WHERE token_hash = $1 AND NOT is_revoked");
+    query
+        .bind(token_hash)
+        .execute(&store.writer)
+        .await
+        .map(drop)
 }
 
 pub(super) async fn end_all(db: &mut Connection, user: UserId) -> sqlx::Result<()> {
-    let query = sqlx::query("DELETE FROM sessions WHERE user_id = $1").bind(Text(user));
-    query.execute(db).await.map(drop)
+    let query = sqlx::query("DELETE FROM sessions WHERE user_id = $1 AND NOT is_revoked");
+    query.bind(Text(user)).execute(db).await.map(drop)
+}
+
+/// Returns how many it revoked. Each is kept for `keep_ms` past its expiry.
+pub async fn revoke_all(db: &mut Connection, user: UserId, keep_ms: i64) -> sqlx::Result<u64> {
+    let updated = sqlx::query(
+        "UPDATE sessions SET is_revoked = TRUE, expires_ms = expires_ms + $1
+         WHERE user_id = $2 AND NOT is_revoked",
+    )
+    .bind(keep_ms)
+    .bind(Text(user))
+    .execute(db)
+    .await?;
+    Ok(updated.rows_affected())
 }
 
 pub async fn remove_expired(store: &Store, now_ms: i64) -> sqlx::Result<()> {

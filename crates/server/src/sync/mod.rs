@@ -1,13 +1,18 @@
 //! The sync exchange: admit the request, commit its intents, and reply from one snapshot.
 
 mod cursor;
+mod health;
 mod pull;
 mod receipts;
 
 use crate::{
     Error,
     commit::{Author, Submission, commit},
-    store::{Store, devices, history, users},
+    store::{
+        Store,
+        devices::{self, Device},
+        history, users,
+    },
 };
 use cursor::{Bookmark, Place};
 use jobsheet_domain::{Audience, FirmId, UserId};
@@ -34,11 +39,13 @@ pub async fn exchange(
         return Err(ApiError::WrongIdentity.into());
     }
     check_limits(&request)?;
-    let mut place = admit(store, &request, now_ms).await?;
+    let (device, mut place) = admit(store, &request, now_ms).await?;
     log_panics(&request);
 
-    let device = request.device;
-    let author = Author { user, device };
+    let author = Author {
+        user,
+        device: device.id,
+    };
     // Apart, so that a withdrawal that cannot be stored holds up no intent. It gets no receipt.
     let withdrawals = Vec::from_iter(request.withdrawals.into_iter().map(Submission::Withdrawal));
     let mut outcomes = commit(store, author, &withdrawals, now_ms).await;
@@ -47,9 +54,11 @@ pub async fn exchange(
     batch.extend(request.intents.into_iter().map(Submission::Intent));
     outcomes.extend(commit(store, author, &batch[outcomes.len()..], now_ms).await);
 
-    let db = &mut *store.snapshot().await?;
+    let mut snapshot = store.snapshot().await?;
+    let db = &mut *snapshot;
     let head = history::head(db).await?;
     let receipts = Receipts::gather(db, user, &batch, outcomes, &request.awaiting).await?;
+    let answered = receipts.intent_count();
     let mut changes = None;
     if !request.push_only && request.wire == WIRE_VERSION {
         let pull = Pull {
@@ -61,9 +70,14 @@ pub async fn exchange(
         let (page, next) = pull.changes(place, receipts.jobs).await?;
         (changes, place) = (Some(page), Some(next));
     }
+    // Do not keep a reader from others while queueing for the writer.
+    drop(snapshot);
+    if let Some(report) = &request.health {
+        health::record(store, &device, report, answered, now_ms).await;
+    }
     let head = head.mark;
     Ok(SyncReply {
-        device,
+        device: device.id,
         server_ms: now_ms,
         cursor: Bookmark { head, place }.encode(),
         receipts: receipts.list,
@@ -91,8 +105,12 @@ fn check_limits(request: &SyncRequest) -> Result<(), ApiError> {
     Ok(())
 }
 
-/// Checks the cursor and the device, and returns the device's place in the feed.
-async fn admit(store: &Store, request: &SyncRequest, now_ms: i64) -> Result<Option<Place>, Error> {
+/// Checks the cursor and the device, and returns the device with its place in the feed.
+async fn admit(
+    store: &Store,
+    request: &SyncRequest,
+    now_ms: i64,
+) -> Result<(Device, Option<Place>), Error> {
     let mut db = store.reader().await?;
     let mut place = None;
     if let Some(cursor) = &request.cursor {
@@ -102,16 +120,14 @@ async fn admit(store: &Store, request: &SyncRequest, now_ms: i64) -> Result<Opti
         }
         place = bookmark.place.filter(|_| !request.refill);
     }
-    let mut owner = devices::owner(&mut db, request.device).await?;
+    let mut device = devices::find(&mut db, request.device).await?;
     // Do not keep a reader from others while queueing for the writer.
     drop(db);
-    if owner.is_none() {
-        owner = devices::claim(store, request.device, request.user, now_ms).await?;
+    if device.is_none() {
+        device = devices::claim(store, request.device, request.user, now_ms).await?;
     }
-    if owner != Some(request.user) {
-        return Err(ApiError::WrongIdentity.into());
-    }
-    Ok(place)
+    let device = device.filter(|device| device.owner == request.user);
+    Ok((device.ok_or(ApiError::WrongIdentity)?, place))
 }
 
 /// Too many or too long is cut short, not refused: a report must never hold up an outbox.

@@ -46,6 +46,11 @@ impl Receipts {
         Ok(receipts)
     }
 
+    /// How many different intents have a receipt.
+    pub fn intent_count(&self) -> usize {
+        self.positions.len()
+    }
+
     /// An intent that the request mentions twice gets one receipt, unless the answers differ.
     fn add(&mut self, id: IntentId, outcome: Outcome, job: JobId) {
         let at = *self.positions.entry(id).or_insert(self.list.len());

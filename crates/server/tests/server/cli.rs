@@ -11,7 +11,7 @@ use uuid::Uuid;
 const ADD: &str = "user add --email Owner@example.com --name Owner --role admin";
 
 #[track_caller]
-fn assert_refused(result: Result<(), String>, mention: &str) {
+fn assert_refused(result: Result<String, String>, mention: &str) {
     let errors = result.unwrap_err();
     assert!(errors.contains(mention), "{errors}");
 }
@@ -46,11 +46,11 @@ fn signal_ends_open_streams_and_leaves_one_database_file() {
         let data = TempDir::new().unwrap();
         let mut server = Process::start(data.path(), "serve --demo");
         sign_in_to_demo(&mut server);
-        let stream = server.get(paths::EVENTS);
+        let mut lines = server.get(paths::EVENTS).lines().map(Result::unwrap);
+        assert_eq!(lines.next().unwrap(), ": open");
         let log = server.stop(signal);
         assert!(!log.contains("cut off"), "{log}");
-        let lines: Vec<_> = stream.lines().map(Result::unwrap).collect();
-        assert_eq!(lines, [": open", ""]);
+        assert_eq!(lines.collect::<Vec<_>>(), [""]);
         assert_eq!(std::fs::read_dir(data.path()).unwrap().count(), 1);
     }
 }
@@ -81,12 +81,16 @@ fn log_is_json_with_bounded_panic_reports_and_no_secrets_or_customer_text() {
     let lines = log
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let warnings: Vec<_> = lines.filter(|line| line["level"] == "WARN").collect();
+    // Not by level, as a slow machine also earns warnings from the connection pool.
+    let warnings: Vec<_> = lines
+        .filter(|line| line["message"] == "the app panicked")
+        .collect();
     assert_eq!(warnings.len(), 10);
     assert_eq!(
         (&warnings[0]["device"], &warnings[0]["queue_depth"]),
         (&json!(device), &json!(6))
     );
+    assert_eq!(warnings[0]["level"], "WARN");
     assert_eq!(warnings[0]["location"], "é".repeat(200));
 }
 
@@ -105,30 +109,30 @@ fn data_folder_and_every_file_in_it_are_private() {
     assert_eq!(files.collect::<Vec<_>>(), [0o600; 3]);
 }
 
-#[test]
-fn demo_refuses_an_address_that_is_not_loopback() {
+#[tokio::test]
+async fn demo_refuses_an_address_that_is_not_loopback() {
     let parent = TempDir::new().unwrap();
     let data = parent.path().join("data");
     assert_refused(
-        jobsheet(&data, "serve --demo --listen 0.0.0.0:0", ""),
+        jobsheet(&data, "serve --demo --listen 0.0.0.0:0", "").await,
         "loopback",
     );
     assert!(!data.exists());
 }
 
-#[test]
-fn demo_refuses_a_real_firms_folder() {
+#[tokio::test]
+async fn demo_refuses_a_real_firms_folder() {
     let data = TempDir::new().unwrap();
-    jobsheet(data.path(), ADD, PASSWORD).unwrap();
-    let serve = jobsheet(data.path(), "serve --demo --listen 127.0.0.1:0", "");
+    jobsheet(data.path(), ADD, PASSWORD).await.unwrap();
+    let serve = jobsheet(data.path(), "serve --demo --listen 127.0.0.1:0", "").await;
     assert_refused(serve, "a real firm's data");
 }
 
-#[test]
-fn demo_folder_is_not_served_as_a_real_firm() {
+#[tokio::test]
+async fn demo_folder_is_not_served_as_a_real_firm() {
     let data = TempDir::new().unwrap();
     drop(Process::start(data.path(), "serve --demo"));
-    let serve = jobsheet(data.path(), "serve --listen 127.0.0.1:0", "");
+    let serve = jobsheet(data.path(), "serve --listen 127.0.0.1:0", "").await;
     assert_refused(serve, "passwords are public");
 }
 
@@ -136,7 +140,9 @@ fn demo_folder_is_not_served_as_a_real_firm() {
 async fn added_user_signs_in_with_the_password_from_standard_input() {
     let firm = Firm::new().await;
     let add = format!("{ADD} --firm-name Acme");
-    jobsheet(&firm.data(), &add, " spaces are kept \r\n").unwrap();
+    jobsheet(&firm.data(), &add, " spaces are kept \r\n")
+        .await
+        .unwrap();
     let profile = firm
         .sign_in("owner@example.com", " spaces are kept ")
         .await
@@ -147,20 +153,27 @@ async fn added_user_signs_in_with_the_password_from_standard_input() {
     );
 }
 
-#[test]
-fn user_commands_say_what_is_wrong() {
+#[tokio::test]
+async fn commands_say_what_is_wrong() {
     let folder = TempDir::new().unwrap();
     let data = folder.path();
     let reset = "user reset-password --email nobody@example.com";
-    assert_refused(jobsheet(data, reset, PASSWORD), "no Jobsheet database");
-    assert_refused(jobsheet(data, ADD, ""), "standard input");
-    assert_refused(jobsheet(data, ADD, "short"), "at least 10");
-    jobsheet(data, ADD, PASSWORD).unwrap();
+    let revoke = "user revoke --email nobody@example.com";
+    for command in [reset, revoke, "device list"] {
+        assert_refused(
+            jobsheet(data, command, PASSWORD).await,
+            "no Jobsheet database",
+        );
+    }
+    assert_refused(jobsheet(data, ADD, "").await, "standard input");
+    assert_refused(jobsheet(data, ADD, "short").await, "at least 10");
+    jobsheet(data, ADD, PASSWORD).await.unwrap();
     assert_refused(
-        jobsheet(data, &ADD.to_lowercase(), PASSWORD),
+        jobsheet(data, &ADD.to_lowercase(), PASSWORD).await,
         "already has that email",
     );
-    assert_refused(jobsheet(data, reset, PASSWORD), "No account");
+    assert_refused(jobsheet(data, reset, PASSWORD).await, "No account");
+    assert_refused(jobsheet(data, revoke, "").await, "No account");
 }
 
 #[tokio::test]
@@ -168,7 +181,9 @@ async fn password_reset_ends_that_users_sessions_and_no_others() {
     let (firm, mut office, mut engineer, _) = Firm::with_job().await;
     let email = "engineer@example.com";
     let reset = format!("user reset-password --email {email}");
-    jobsheet(&firm.data(), &reset, "a brand new password\n").unwrap();
+    jobsheet(&firm.data(), &reset, "a brand new password\n")
+        .await
+        .unwrap();
     assert_eq!(engineer.browser.profile().await, Err(ApiError::SignedOut));
     assert!(office.browser.profile().await.is_ok());
     let refusal = firm.browser().sign_in(email, PASSWORD).await.refusal();

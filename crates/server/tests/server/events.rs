@@ -75,7 +75,7 @@ async fn account_added_by_another_process_is_announced() {
     let (firm, _, mut engineer, _) = quiet_firm().await;
     let mut phone = Events::open(&engineer).await;
     let add = "user add --email new@example.com --name New --role engineer";
-    jobsheet(&firm.data(), add, PASSWORD).unwrap();
+    jobsheet(&firm.data(), add, PASSWORD).await.unwrap();
     assert_eq!(phone.next().await.unwrap(), "data: *");
     assert_eq!(engineer.pull().await.people.unwrap().iter().count(), 3);
 }
@@ -136,4 +136,34 @@ async fn stream_ends_with_its_session() {
     engineer.browser.send("DELETE", paths::SESSION, ()).await;
     office.act(job, one_valve()).await;
     assert_eq!(phone.next().await, None);
+}
+
+#[tokio::test]
+async fn revocation_by_another_process_wakes_that_users_streams_and_ends_them() {
+    let (firm, mut office, engineer, _) = quiet_firm().await;
+    let mut desk = Events::open(&office).await;
+    let phones = [Events::open(&engineer).await, Events::open(&engineer).await];
+    firm.revoke(&engineer).await;
+    // Without this notice the streams would end too, but only at their next keep-alive.
+    let user = engineer.user();
+    let notice = format!("commits WHERE device_id IS NULL AND audiences = '{user}'");
+    assert_eq!(firm.count(&notice).await, 1);
+    for mut phone in phones {
+        assert_eq!(phone.next().await.unwrap(), "data: *");
+        assert_eq!(phone.next().await, None);
+    }
+    office.create(None).await;
+    desk.expect_from(&office).await;
+}
+
+#[tokio::test]
+async fn revoking_one_of_the_office_leaves_a_colleagues_stream_open() {
+    let (mut firm, mut office, ..) = Firm::with_job().await;
+    let leaver = firm.hire("leaver", Role::Dispatcher).await;
+    firm.restart().await;
+    let mut desk = Events::open(&office).await;
+    firm.revoke(&leaver).await;
+    assert_eq!(desk.next().await.unwrap(), "data: *");
+    office.create(None).await;
+    desk.expect_from(&office).await;
 }

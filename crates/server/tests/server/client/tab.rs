@@ -2,10 +2,12 @@
 
 use super::memory::{MemoryStore, Still};
 use crate::support::{Browser, Device, one_valve};
-use futures::channel::oneshot;
-use jobsheet_client::{Answer, Client, Drainer, Next, SyncFailure, ports::Transport};
+use futures::{channel::oneshot, future::join};
+use jobsheet_client::{
+    Answer, Client, Drainer, Entry, Next, ReplicaHealth, SyncFailure, ports::Transport,
+};
 use jobsheet_domain::{Action, Edit, Field, JobId, Quantity, Rejection, Swap};
-use jobsheet_protocol::{SyncRequest, paths};
+use jobsheet_protocol::{Counter, SyncRequest, paths};
 use std::{cell::RefCell, collections::VecDeque};
 
 /// What happens to one exchange.
@@ -76,7 +78,7 @@ impl Tab {
         Self::open(device, self.client.store().clone()).await
     }
 
-    async fn open(device: &Device, store: MemoryStore) -> Self {
+    pub async fn open(device: &Device, store: MemoryStore) -> Self {
         let client = Client::open(store, Still, device.profile.clone(), || {});
         let client = client.await.unwrap();
         client.refresh().await.unwrap();
@@ -100,6 +102,18 @@ impl Tab {
     pub async fn round_with(&mut self, faults: impl IntoIterator<Item = Fault>) -> Next {
         self.link.faults.replace(faults.into_iter().collect());
         self.round().await
+    }
+
+    /// Runs a round whose first reply arrives only after `meanwhile`.
+    pub async fn round_overtaken_by(&mut self, meanwhile: impl Future<Output = ()>) -> Next {
+        let ((held, is_held), (release, released)) = (oneshot::channel(), oneshot::channel());
+        let meanwhile = async {
+            is_held.await.unwrap();
+            meanwhile.await;
+            release.send(()).unwrap();
+        };
+        let round = self.round_with([Fault::HoldReply(held, released)]);
+        join(round, meanwhile).await.0
     }
 
     /// Runs rounds until one ends with nothing to do. Gives the size of each batch sent.
@@ -152,6 +166,18 @@ impl Tab {
             .unwrap()
             .job
             .quantity_of("Valve")
+    }
+
+    pub fn job_count(&self) -> usize {
+        self.client.state().jobs().count()
+    }
+
+    pub fn replica_health(&self) -> ReplicaHealth {
+        self.client.state().replica_health()
+    }
+
+    pub fn counters(&self) -> Vec<Counter> {
+        Vec::from_iter(self.client.state().entries().map(Entry::counter))
     }
 
     pub fn waiting(&self) -> usize {

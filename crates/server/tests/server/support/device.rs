@@ -70,6 +70,7 @@ impl Device {
             awaiting: Vec::new(),
             withdrawals: Vec::new(),
             panics: Vec::new(),
+            health: None,
         }
     }
 

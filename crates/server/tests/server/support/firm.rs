@@ -1,6 +1,6 @@
 //! A server in a temporary folder, with a clock that the test moves.
 
-use super::{Browser, Device, START_MS, http::Link};
+use super::{Browser, Device, START_MS, http::Link, jobsheet};
 use axum::Router;
 use jobsheet::{Clock, Config, NewAccount, Server};
 use jobsheet_domain::{JobId, Role};
@@ -79,6 +79,12 @@ impl Firm {
         let mut browser = self.browser();
         let profile = browser.sign_in(email, password).await.json().unwrap();
         Device::new(browser, profile)
+    }
+
+    /// Runs `user revoke` on the device's user, and gives what it printed.
+    pub async fn revoke(&self, device: &Device) -> String {
+        let revoke = format!("user revoke --email {}", device.profile.email);
+        jobsheet(&self.data(), &revoke, "").await.unwrap()
     }
 
     pub fn advance(&self, ms: i64) {

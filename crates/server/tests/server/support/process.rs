@@ -14,17 +14,24 @@ fn command(data: &Path, arguments: &str) -> Command {
     command
 }
 
-/// Runs a command to its end. A failure gives what it wrote to standard error.
-pub fn jobsheet(data: &Path, arguments: &str, input: &str) -> Result<(), String> {
+/// Runs a command to its end. Gives its standard output, or its standard error if it fails.
+///
+/// The test's runtime keeps going meanwhile, as a server on it may hold the database's write lock.
+pub async fn jobsheet(data: &Path, arguments: &str, input: &str) -> Result<String, String> {
     let mut stdin = tempfile::tempfile().unwrap();
     stdin.write_all(input.as_bytes()).unwrap();
     stdin.rewind().unwrap();
-    let output = command(data, arguments).stdin(stdin).output().unwrap();
-    let errors = String::from_utf8(output.stderr).unwrap();
-    output.status.success().then_some(()).ok_or(errors)
+    let mut command = command(data, arguments);
+    let run = tokio::task::spawn_blocking(move || command.stdin(stdin).output());
+    let output = run.await.unwrap().unwrap();
+    match output.status.success() {
+        true => Ok(String::from_utf8(output.stdout).unwrap()),
+        false => Err(String::from_utf8(output.stderr).unwrap()),
+    }
 }
 
-/// A server on a free loopback port, killed when dropped.
+/// A server on a free loopback port, killed when dropped. Its methods block, so a test that has
+/// a [`Firm`](super::Firm) must not use one.
 pub struct Process {
     child: Child,
     pub url: String,

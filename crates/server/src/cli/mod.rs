@@ -1,9 +1,12 @@
 //! The command line.
 
+mod device_table;
+
 use crate::{
-    Config, NewAccount, accounts,
+    Config, Error, NewAccount,
+    accounts::{self, password::Hasher},
     serve::serve,
-    store::{Store, database_path, users::role_named},
+    store::{Store, database_path, devices, users::role_named},
 };
 use anyhow::{Context, ensure};
 use axum::Router;
@@ -13,9 +16,9 @@ use clap::{
 };
 use jobsheet_domain::Role;
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     net::SocketAddr,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 /// Job sheets for field engineers, with or without a signal.
@@ -36,6 +39,9 @@ enum Command {
     /// Manage accounts; the server may be running
     #[command(subcommand)]
     User(User),
+    /// See how devices stand; the server may be running
+    #[command(subcommand)]
+    Device(Device),
 }
 
 #[derive(Args)]
@@ -77,15 +83,29 @@ enum User {
         #[arg(long)]
         email: String,
     },
+    /// For a lost phone: sign the account out everywhere, and have its devices drop their jobs
+    Revoke {
+        /// The account's email address
+        #[arg(long)]
+        email: String,
+    },
+}
+
+#[derive(Subcommand)]
+enum Device {
+    /// Print what each device last reported: its waiting work, its repairs and its version
+    List,
 }
 
 impl Cli {
     /// `app` serves the web app's files.
     pub async fn run(self, app: Router) -> anyhow::Result<()> {
-        match self.command {
-            Command::Serve(options) => options.run(self.data, app).await,
-            Command::User(command) => command.run(self.data).await,
-        }
+        let report = match self.command {
+            Command::Serve(options) => return options.run(self.data, app).await,
+            Command::User(command) => command.run(&self.data).await?,
+            Command::Device(command) => command.run(&self.data).await?,
+        };
+        Ok(writeln!(io::stdout(), "{report}")?)
     }
 }
 
@@ -107,15 +127,9 @@ impl Serve {
 }
 
 impl User {
-    async fn run(self, data: PathBuf) -> anyhow::Result<()> {
-        ensure!(
-            matches!(self, Self::Add { .. }) || database_path(&data).exists(),
-            "{} holds no Jobsheet database; name the folder with --data",
-            data.display()
-        );
-        let password = read_password()?;
-        let store = Store::open(&data, false).await?;
-        let report = match self {
+    async fn run(self, data: &Path) -> anyhow::Result<String> {
+        let hasher = Hasher::default();
+        match self {
             Self::Add {
                 email,
                 name,
@@ -126,21 +140,67 @@ impl User {
                     name,
                     email,
                     role,
-                    password,
+                    password: read_password()?,
                     firm_name,
                 };
-                let added = accounts::add(&store, new).await;
-                added.map(|account| format!("Added {} to {}", account.email, data.display()))
+                let add = async |store: &_| accounts::add(store, &hasher, new).await;
+                let account = with_store(data, add).await?;
+                Ok(format!("Added {} to {}", account.email, data.display()))
             }
             Self::ResetPassword { email } => {
-                let reset = accounts::reset_password(&store, &email, password).await;
-                reset.map(|()| format!("Reset the password of {email} and ended its sessions"))
+                require_database(data)?;
+                let password = read_password()?;
+                let reset = async |store: &_| {
+                    accounts::reset_password(store, &hasher, &email, password).await
+                };
+                with_store(data, reset).await?;
+                Ok(format!(
+                    "Reset the password of {email} and ended its sessions"
+                ))
             }
-        };
-        store.close().await;
-        println!("{}", report?);
-        Ok(())
+            Self::Revoke { email } => {
+                require_database(data)?;
+                let count =
+                    with_store(data, async |store| accounts::revoke(store, &email).await).await?;
+                let plural = if count == 1 { "" } else { "s" };
+                Ok(format!("Revoked {count} sign-in{plural} of {email}"))
+            }
+        }
     }
+}
+
+impl Device {
+    async fn run(self, data: &Path) -> anyhow::Result<String> {
+        match self {
+            Self::List => {
+                require_database(data)?;
+                let list =
+                    async |store: &Store| Ok(devices::list(&mut *store.reader().await?).await?);
+                Ok(device_table::render(with_store(data, list).await?))
+            }
+        }
+    }
+}
+
+/// Opening a mistyped folder would found a new firm in it.
+fn require_database(data: &Path) -> anyhow::Result<()> {
+    ensure!(
+        database_path(data).exists(),
+        "{} holds no Jobsheet database; name the folder with --data",
+        data.display()
+    );
+    Ok(())
+}
+
+/// Closes the database whether or not `work` succeeds.
+async fn with_store<T>(
+    data: &Path,
+    work: impl AsyncFnOnce(&Store) -> Result<T, Error>,
+) -> anyhow::Result<T> {
+    let store = Store::open(data, false).await?;
+    let outcome = work(&store).await;
+    store.close().await;
+    Ok(outcome?)
 }
 
 fn role_parser() -> impl TypedValueParser<Value = Role> {
