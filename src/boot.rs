@@ -1,26 +1,51 @@
 //! From an empty page to the first screen, with no wait on the network.
 
 use crate::{
-    components::{Gate, Shell},
-    pages::{AccountPage, EditJobPage, JobPage, JobsPage, NewJobPage, NotFound, SignIn, SyncPage},
-    state::{Installation, Session},
-    words,
+    components::{DeviceNews, Shell},
+    pages::{
+        AccountPage, EditJobPage, HealthPage, JobPage, JobsPage, Migrating, NeedsHttps, NewJobPage,
+        NotFound, SignInPage, Stopped, SyncPage,
+    },
+    state::{Installation, Session, Upkeep},
 };
-use jobsheet_browser::{account, page, shell};
+use jobsheet_browser::{
+    account::{self, Remembered, SignIn},
+    boot_check,
+    migration::{self, Progress},
+    notice::{self, Notice},
+    page, recovery, shell,
+};
 use jobsheet_client::StorageError;
-use jobsheet_protocol::Profile;
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{
+    prelude::*,
+    task::{spawn_local, tick},
+};
 use leptos_router::{
     components::{FlatRoutes, Route, Router},
+    hooks::use_location,
     path,
 };
+use std::time::Duration;
+
+/// Keeps compaction out of the way of start-up.
+const TIDY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 enum Stage {
     Opening,
-    Failed(StorageError),
     SignedOut,
     SignedIn(Session),
+    /// With the session, if it had opened before its database went.
+    Stopped(StorageError, Option<Session>),
+}
+
+#[derive(Clone, Copy)]
+struct Boot {
+    stage: RwSignal<Stage>,
+    upkeep: Upkeep,
+    on_ended: Callback<StorageError>,
+    /// A session runs recovery for itself.
+    watch: StoredValue<Option<recovery::Watch>, LocalStorage>,
 }
 
 #[component]
@@ -28,38 +53,98 @@ pub fn App() -> impl IntoView {
     if !shell::is_secure() {
         return view! { <NeedsHttps /> }.into_any();
     }
+    let (stage, upkeep) = (RwSignal::new(Stage::Opening), Upkeep::watch());
     provide_context(Installation::watch());
-    let stage = RwSignal::new(Stage::Opening);
-    let enter = move |profile: Result<Option<Profile>, StorageError>| async move {
-        stage.set(match profile {
-            Ok(Some(profile)) => match Session::open(profile).await {
-                Ok(session) => Stage::SignedIn(session),
-                Err(error) => Stage::Failed(error),
-            },
-            Ok(None) => Stage::SignedOut,
-            Err(error) => Stage::Failed(error),
-        });
-    };
-    spawn_local(async move { enter(account::remembered().await).await });
-    account::on_change(move |user| match stage.get_untracked() {
-        Stage::SignedIn(session) => session.follow_account(user),
-        _ => page::reload(),
+    provide_context(upkeep);
+    let migration = RwSignal::new(Progress::Done);
+    migration::on_progress(move |progress| migration.set(progress));
+    let on_ended = Callback::new(move |why| match (why, stage.get_untracked()) {
+        (StorageError::SignedOut, _) => page::reload(),
+        (why, Stage::SignedIn(session)) => stage.set(Stage::Stopped(why, Some(session))),
+        _ => {}
     });
-    let on_signed_in = Callback::new(move |profile| spawn_local(enter(Ok(Some(profile)))));
+    let boot = Boot {
+        stage,
+        upkeep,
+        on_ended,
+        watch: StoredValue::new_local(None),
+    };
+    spawn_local(boot.start());
+    account::on_change(move |epoch| match stage.get_untracked() {
+        Stage::SignedIn(session) | Stage::Stopped(_, Some(session)) => {
+            session.follow_account(epoch.as_deref());
+        }
+        _ if epoch.is_some() => page::reload(),
+        _ => {}
+    });
+    let on_signed_in = Callback::new(move |sign_in| spawn_local(boot.enter(sign_in)));
 
     let screen = move || match stage.get() {
         Stage::Opening => ().into_any(),
-        Stage::Failed(error) => view! { <CannotOpen error /> }.into_any(),
-        Stage::SignedOut => view! { <SignIn on_signed_in /> }.into_any(),
         Stage::SignedIn(session) => view! { <Screens session /> }.into_any(),
+        Stage::SignedOut => outside(move || view! { <SignInPage on_signed_in /> }.into_any()),
+        Stage::Stopped(why, session) => {
+            outside(move || view! { <Stopped why=why.clone() session /> }.into_any())
+        }
     };
-    view! { <Router>{screen}</Router> }.into_any()
+    view! { <Router>{screen} <Migrating progress=migration /></Router> }.into_any()
+}
+
+impl Boot {
+    async fn start(self) {
+        let records = match recovery::at_start().await {
+            Ok(records) => records,
+            Err(error) => return self.show(Stage::Stopped(error.into(), None)).await,
+        };
+        match account::remembered(&records) {
+            Remembered::SignedIn(sign_in) => self.enter(sign_in).await,
+            Remembered::SignedOut => self.show(Stage::SignedOut).await,
+            Remembered::Nothing { was_cleared } => {
+                self.show(Stage::SignedOut).await;
+                if was_cleared {
+                    self.upkeep.notice.set(Some(Notice::Cleared));
+                }
+                if let Some(sign_in) = account::resume().await {
+                    self.enter(sign_in).await;
+                }
+            }
+        }
+    }
+
+    async fn enter(self, sign_in: SignIn) {
+        let stage = match Session::open(sign_in, self.on_ended).await {
+            Ok(session) => Stage::SignedIn(session),
+            Err(StorageError::SignedOut) => Stage::SignedOut,
+            Err(error) => Stage::Stopped(error, None),
+        };
+        self.show(stage).await;
+    }
+
+    /// A version has started when it has drawn its first screen. Only then does it sync.
+    async fn show(self, stage: Stage) {
+        self.stage.set(stage.clone());
+        tick().await;
+        if let Stage::Stopped(..) = stage {
+            return boot_check::fail();
+        }
+        // If this cannot be stored, the version stays on trial and is no worse for it.
+        let _ = boot_check::pass().await;
+        self.watch.set_value(match stage {
+            Stage::SignedIn(session) => {
+                session.start();
+                None
+            }
+            _ => Some(recovery::Watch::start()),
+        });
+        self.upkeep.notice.set(notice::pending().await);
+        set_timeout(|| spawn_local(recovery::tidy()), TIDY_AFTER);
+    }
 }
 
 #[component]
 fn Screens(session: Session) -> impl IntoView {
     provide_context(session);
-    session.start();
+    session.watch();
     view! {
         <Shell>
             <FlatRoutes fallback=NotFound>
@@ -68,34 +153,31 @@ fn Screens(session: Session) -> impl IntoView {
                 <Route path=path!("/jobs/:id") view=JobPage />
                 <Route path=path!("/jobs/:id/edit") view=EditJobPage />
                 <Route path=path!("/sync") view=SyncPage />
+                <Route path=path!("/health") view=HealthPage />
                 <Route path=path!("/account") view=AccountPage />
             </FlatRoutes>
         </Shell>
     }
 }
 
-#[component]
-fn NeedsHttps() -> impl IntoView {
+/// With no user's jobs to show there is one screen, but `/health` must still open.
+fn outside(screen: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+    let path = use_location().pathname;
+    let is_health = Memo::new(move |_| *path.read() == "/health");
+    let page = move || match is_health.get() {
+        true => view! {
+            <main>
+                <HealthPage />
+            </main>
+        }
+        .into_any(),
+        false => untrack(&screen),
+    };
     view! {
-        <Gate title="Jobsheet needs HTTPS">
-            <p>
-                "Browsers let an app work without signal only on a secure address. Open Jobsheet
-                at an address that begins with https://, or ask whoever runs it to set one up."
-            </p>
-        </Gate>
+        <div class="toasts outside">
+            <DeviceNews />
+        </div>
+        {page}
     }
-}
-
-/// There is no memory-only mode: work that cannot be stored must not look accepted.
-#[component]
-fn CannotOpen(error: StorageError) -> impl IntoView {
-    view! {
-        <Gate title="Jobsheet cannot use this device’s storage">
-            <p role="alert">{words::storage(&error)}</p>
-            <p>"It needs storage to keep your work safe. Private browsing can block it."</p>
-            <button class="button primary" on:click=|_| page::reload()>
-                "Reload"
-            </button>
-        </Gate>
-    }
+    .into_any()
 }

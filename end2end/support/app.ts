@@ -3,6 +3,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { DEMO_PASSWORD } from "./api.ts";
 import type { Device } from "./device.ts";
+import { Storage } from "./storage.ts";
 
 export const WAITING = "Waiting to sync";
 export const SYNCED = "Synced";
@@ -10,9 +11,11 @@ export const NEEDS_ATTENTION = "Needs attention";
 
 export class App {
   readonly tab: Page;
+  readonly storage: Storage;
 
   constructor(tab: Page) {
     this.tab = tab;
+    this.storage = new Storage(tab);
   }
 
   static async open(device: Device, path = "/"): Promise<App> {
@@ -64,6 +67,24 @@ export class App {
 
   get queue(): Locator {
     return this.#items("Queue");
+  }
+
+  /** On `/health`. */
+  get operations(): Locator {
+    return this.#items("Operations");
+  }
+
+  /** On `/health`: the value beside a label. */
+  fact(label: string): Locator {
+    return this.tab.locator(`dt:text-is("${label}") + dd`);
+  }
+
+  get updateOffer(): Locator {
+    return this.tab.getByText("A new version is ready");
+  }
+
+  get version(): Locator {
+    return this.tab.locator("meta[name=jobsheet-version]");
   }
 
   get attention(): Locator {
@@ -162,6 +183,28 @@ export class App {
   async syncNow(): Promise<void> {
     await this.go("Sync");
     await this.button("Sync now").click();
+  }
+
+  async openHealth(): Promise<void> {
+    await this.go("Sync");
+    await this.tab.getByRole("link", { name: "Device health" }).click();
+  }
+
+  /** `choice` is the button to press when there is unsent work. */
+  async signOut(choice?: string): Promise<void> {
+    await this.go("Account");
+    await this.button("Sign out").click();
+    if (choice) await this.button(choice).click();
+  }
+
+  /** What the app does whenever it comes online. */
+  async lookForUpdate(): Promise<void> {
+    await this.tab.evaluate(() => dispatchEvent(new Event("online")));
+  }
+
+  async untilRunning(version: string, timeout?: number): Promise<void> {
+    await expect(this.version).toHaveAttribute("content", version, { timeout });
+    await expect(this.title).toBeVisible();
   }
 
   #items(list: string): Locator {

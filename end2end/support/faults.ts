@@ -31,6 +31,9 @@ export const captivePortal: Fault = answer({
   body: "<!doctype html><title>Guest Wi-Fi</title><h1>Accept the terms to continue</h1>",
 });
 
+/** The request goes nowhere. */
+export const noSignal: Fault = () => Promise.resolve(undefined);
+
 /** The server acts on the request, and the browser never learns that it did. */
 export const dropReply: Fault = async (_request, forward) => {
   (await forward()).events?.destroy();

@@ -1,7 +1,7 @@
-/** A second version of the app, made in seconds by restamping a changed copy of the built one. */
+/** Versions of the app other than the one in the server, and how to deploy them to one device. */
 
 import { execFile } from "node:child_process";
-import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import type { Interception, Link } from "./link.ts";
@@ -10,10 +10,30 @@ import { inCheckout, removeFolder, temporaryFolder } from "./paths.ts";
 /** Both are left by `scripts/package`. */
 export const BUILT_APP = inCheckout("target/release/app/dist");
 const STAMP = inCheckout("target/release/app/debug/jobsheet-stamp");
+/** Left by `scripts/test-build`: it has crash points, and is one migration ahead. */
+export const TEST_APP = inCheckout("target/test-app");
 
-/** Differs from the built app in its page, and in one style sheet, which has a new name. */
+const TYPES: Record<string, string> = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".png": "image/png",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+  ".webmanifest": "application/manifest+json",
+};
+
+const deployed = new WeakMap<Link, Interception>();
+
+export interface Variation {
+  /** The build to start from. The release by default. */
+  from?: string;
+  /** Spoils the file whose name matches, before its hash is taken. */
+  spoil?: [name: RegExp, change: (content: Buffer) => Buffer | string];
+}
+
 export class Release {
-  /** In the built app, and gone from this one. */
+  /** In the build that it was made from, and gone from this one. */
   readonly oldSheet: string;
   readonly newSheet: string;
   readonly #files: Map<string, Buffer>;
@@ -24,46 +44,54 @@ export class Release {
     this.#files = files;
   }
 
-  static async create(name: string): Promise<Release> {
+  /** Made in a moment, by changing and renaming one style sheet of a build and restamping it. */
+  static async create(name: string, { from = BUILT_APP, spoil }: Variation = {}): Promise<Release> {
     const folder = await temporaryFolder("release");
     const at = (file: string): string => path.join(folder, file);
+    const edit = async (file: string, change: (old: Buffer) => Buffer | string): Promise<void> =>
+      writeFile(at(file), change(await readFile(at(file))));
     try {
-      await cp(BUILT_APP, folder, { recursive: true });
-      const oldSheet = `/${(await readdir(folder)).find((file) => file.endsWith(".css"))}`;
-      const newSheet = `/${name}.css`;
-      const [page, sheet] = [
-        await readFile(at("index.html"), "utf8"),
-        await readFile(at(oldSheet), "utf8"),
-      ];
-      await writeFile(at("index.html"), page.replace(oldSheet, newSheet));
-      await writeFile(at(newSheet), `${sheet}\n/* ${name} */\n`);
-      await rm(at(oldSheet));
+      await cp(from, folder, { recursive: true });
+      const find = async (pattern: RegExp): Promise<string> =>
+        `/${(await readdir(folder)).find((file) => pattern.test(file))}`;
+      const [oldSheet, newSheet] = [await find(/\.css$/), `/${name}.css`];
+      await rename(at(oldSheet), at(newSheet));
+      await edit(newSheet, (sheet) => `${sheet.toString()}\n/* ${name} */\n`);
+      await edit("index.html", (page) => page.toString().replace(oldSheet, newSheet));
+      if (spoil) await edit(await find(spoil[0]), spoil[1]);
       await promisify(execFile)(STAMP, [folder]);
-      const files = new Map<string, Buffer>();
-      for (const file of ["/index.html", "/sw.js", newSheet])
-        files.set(file, await readFile(at(file)));
-      return new Release(oldSheet, newSheet, files);
+      return new Release(oldSheet, newSheet, await readBuild(folder));
     } finally {
       await removeFolder(folder);
     }
   }
 
-  /** Makes the server seem, through this link, to have been upgraded. Its headers are real. */
-  serve(link: Link): Interception {
-    return link.intercept(
-      (request) => this.#files.has(request.path) || request.path === this.oldSheet,
-      async (request, forward) => {
-        const body = this.#files.get(request.path);
-        if (!body) return { status: 404, headers: {}, body: Buffer.alloc(0) };
-        const original = request.path === this.newSheet ? this.oldSheet : request.path;
-        // With no request headers, the reply is neither compressed nor a 304.
-        const { headers } = await forward({ ...request, path: original, headers: {} });
-        return {
-          status: 200,
-          headers: { ...headers, etag: '"restamped"', "cache-control": "no-cache" },
-          body,
-        };
-      },
-    );
+  get version(): string {
+    const page = this.#files.get("/index.html")?.toString() ?? "";
+    return /name="jobsheet-version" content="(\w+)"/.exec(page)?.[1] ?? "";
   }
+
+  /** Makes the server seem, through this link, to have been upgraded. Its policies are real. */
+  serve(link: Link): void {
+    deployed.get(link)?.remove();
+    const serving = link.intercept(/^\/(?!api\/|healthz)/, async (request, forward) => {
+      const file = path.extname(request.path) ? request.path : "/index.html";
+      const body = this.#files.get(file);
+      if (!body) return { status: 404, headers: {}, body: Buffer.alloc(0) };
+      // With no request headers, the reply is neither compressed nor a 304.
+      const { headers } = await forward({ ...request, path: "/index.html", headers: {} });
+      const own = { etag: '"restamped"', "content-type": TYPES[path.extname(file)] };
+      return { status: 200, headers: { ...headers, ...own }, body };
+    });
+    deployed.set(link, serving);
+  }
+}
+
+/** Each file by the path that it is served at, leaving out the compressed copies. */
+export async function readBuild(folder: string): Promise<Map<string, Buffer>> {
+  const files = new Map<string, Buffer>();
+  for (const name of await readdir(folder, { recursive: true })) {
+    if (path.extname(name) in TYPES) files.set(`/${name}`, await readFile(path.join(folder, name)));
+  }
+  return files;
 }

@@ -1,9 +1,10 @@
 /** The real `jobsheet` binary, on a data folder of its own. */
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { promisify } from "node:util";
 import { inCheckout, removeFolder, temporaryFolder } from "./paths.ts";
 
 export const BINARY = path.resolve(
@@ -106,6 +107,11 @@ export class Server {
     } finally {
       database.close();
     }
+  }
+
+  /** Runs one of the binary's other commands on this server's folder. */
+  async command(...words: string[]): Promise<string> {
+    return (await promisify(execFile)(BINARY, [...words, "--data", this.folder])).stdout;
   }
 
   async dispose(): Promise<void> {

@@ -6,7 +6,7 @@ import { expect, test } from "../support/fixtures.ts";
 import { clearHttpCache, loseCachedFiles, WASM } from "../support/pwa.ts";
 import { Release } from "../support/release.ts";
 
-const updateNotice = (tab: Page) => tab.getByText("A new version is ready");
+const updateNotice = (tab: Page) => new App(tab).updateOffer;
 const usesSheet = (tab: Page, path: string) => tab.locator(`link[href="${path}"]`);
 const cacheNames = (tab: Page) => tab.evaluate(() => caches.keys());
 
@@ -121,11 +121,10 @@ test("an old version's files are deleted once its last tab has closed", async ({
   const { tab: oldest } = await App.install(device, ENGINEER);
   const [firstCache] = await cacheNames(oldest);
   const tab = await device.openTab();
-  const servingSecond = second.serve(device.link);
+  second.serve(device.link);
   await tab.reload();
   await acceptUpdate(tab, second);
   third.serve(device.link);
-  servingSecond.remove();
   await tab.reload();
   await acceptUpdate(tab, third);
   expect(await cacheNames(tab)).toHaveLength(3);

@@ -161,9 +161,7 @@ test("one person's queue is never shown to, or sent as, the next", async ({
   const second = await secondTab(phone, job);
   const blocked = phone.link.intercept(carriesIntents, async () => undefined);
   await app.addNote("Mine alone");
-  await app.go("Account");
-  await expect(app.tab.getByText("1 unsent change will stay on this device")).toBeVisible();
-  await app.button("Sign out").click();
+  await app.signOut("Keep and sign out");
   for (const each of [app, second]) await expect(each.button("Sign in")).toBeVisible();
   blocked.remove();
 
@@ -174,8 +172,7 @@ test("one person's queue is never shown to, or sent as, the next", async ({
   await expect(app.tab.getByText("Nothing is waiting")).toBeVisible();
   expect(records.notes(job.id)).toEqual([]);
 
-  await app.go("Account");
-  await app.button("Sign out").click();
+  await app.signOut();
   await app.signIn(ENGINEER);
   await app.untilUpToDate();
   expect(records.audit(ENGINEER).map((row) => row.kind)).toEqual(["add_note"]);

@@ -17,3 +17,4 @@ pub use form::{DraftField, FormError, Kind, Picker, TextField, on_submit};
 pub use frame::{BackLink, Card, EmptyState, Gate, Notice, PageTitle};
 pub use icon::Icon;
 pub use shell::Shell;
+pub use toasts::DeviceNews;

@@ -3,13 +3,14 @@
 
 use super::{Icon, attention::identity};
 use crate::{
-    state::{Installation, Session},
+    state::{Installation, Session, Upkeep},
     words,
 };
 use icondata_lu as lu;
 use jobsheet_client::Attention;
 use jobsheet_protocol::Counter;
 use leptos::prelude::*;
+use leptos_router::hooks::use_location;
 
 /// More would fill a phone's screen. The rest follow as these are closed.
 const SHOWN_AT_ONCE: usize = 2;
@@ -35,8 +36,45 @@ pub fn Toasts() -> impl IntoView {
             {move || session.alert.get().map(alert)}
             <For each=move || unseen.get() key=identity let:item>
                 <Rejected item />
-            </For> <UpdateOffer />
+            </For> <DeviceNews /> <UpdateOffer />
         </div>
+    }
+}
+
+/// What has happened to the device itself, whether or not anyone is signed in.
+#[component]
+pub fn DeviceNews() -> impl IntoView {
+    let upkeep = Upkeep::current();
+    let toast = |text: &'static str, link: Option<&'static str>, on_close: Callback<()>| {
+        view! {
+            <div class="toast" role="alert">
+                <Icon icon=lu::LuCircleAlert />
+                <div class="toast-body">
+                    <p>{text}</p>
+                    {link.map(|label| view! { <a href="/health">{label}</a> })}
+                </div>
+                <Close on_close />
+            </div>
+        }
+        .into_any()
+    };
+    let path = use_location().pathname;
+    let is_put_off = RwSignal::new(false);
+    let put_off = Callback::new(move |()| is_put_off.set(true));
+    let dismiss = Callback::new(move |()| upkeep.dismiss_notice());
+    move || {
+        let notice = upkeep.notice.get();
+        let notice = notice.map(|notice| toast(words::notice(notice), None, dismiss));
+        let needs_repair =
+            upkeep.needs_repair.get() && !is_put_off.get() && path.get() != "/health";
+        let repair = needs_repair.then(|| {
+            toast(
+                "Something on this device needs repair.",
+                Some("See what"),
+                put_off,
+            )
+        });
+        Vec::from_iter(notice.into_iter().chain(repair))
     }
 }
 

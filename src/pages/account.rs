@@ -1,15 +1,15 @@
 //! `/account`: who is signed in, signing in again, and signing out.
 
-use super::sign_in::SignInForm;
+use super::{sign_in::SignInForm, sign_out::SignOut};
 use crate::{
-    components::{Card, FormError, PageTitle},
+    components::{Card, PageTitle},
     state::Session,
     words,
 };
-use jobsheet_browser::{account, page};
+use jobsheet_browser::account::SignIn;
 use jobsheet_client::SyncFailure;
 use jobsheet_protocol::Profile;
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
 #[component]
@@ -22,8 +22,8 @@ pub fn AccountPage() -> impl IntoView {
     let has_expired =
         Memo::new(move |_| session.status.read().failure == Some(SyncFailure::SignedOut));
     let navigate = use_navigate();
-    let on_signed_in = Callback::new(move |profile: Profile| {
-        session.follow_account(Some(profile.user.id));
+    let on_signed_in = Callback::new(move |sign_in: SignIn| {
+        session.follow_account(Some(&sign_in.epoch));
         navigate("/", Default::default());
     });
     let own_email = StoredValue::new(email.clone());
@@ -49,39 +49,6 @@ pub fn AccountPage() -> impl IntoView {
                 </dl>
                 <SignOut />
             </Card>
-        </div>
-    }
-}
-
-#[component]
-fn SignOut() -> impl IntoView {
-    let session = Session::current();
-    let error = RwSignal::new(None);
-    let sign_out = move |_| {
-        spawn_local(async move {
-            if let Err(why) = account::sign_out().await {
-                error.try_set(Some(words::account(&why)));
-                return;
-            }
-            // If this fails the jobs stay in this user's own database, which no one else opens.
-            let _ = session.tab().client.forget_replica().await;
-            page::reload();
-        });
-    };
-    let warning = session.select(|state| {
-        let waiting = state.entries().len();
-        let waiting = (waiting > 0).then(|| words::count(waiting, "unsent change"))?;
-        Some(format!(
-            "{waiting} will stay on this device until you next sign in here."
-        ))
-    });
-    view! {
-        {move || warning.get().map(|text| view! { <p>{text}</p> })}
-        <FormError error />
-        <div class="buttons">
-            <button class="button" on:click=sign_out>
-                "Sign out"
-            </button>
         </div>
     }
 }

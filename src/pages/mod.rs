@@ -1,17 +1,22 @@
 //! One module for each route.
 
 mod account;
+mod health;
 mod job;
 mod job_form;
 mod jobs;
 mod sign_in;
+mod sign_out;
+mod stopped;
 mod sync;
 
 pub use account::AccountPage;
+pub use health::HealthPage;
 pub use job::JobPage;
 pub use job_form::{EditJobPage, NewJobPage};
 pub use jobs::JobsPage;
-pub use sign_in::SignIn;
+pub use sign_in::SignInPage;
+pub use stopped::{Migrating, NeedsHttps, Stopped};
 pub use sync::SyncPage;
 
 use crate::components::{BackLink, PageTitle};

@@ -4,8 +4,8 @@ use crate::{
     components::{FormError, Gate, Kind, TextField, on_submit},
     words,
 };
-use jobsheet_browser::account::{self, AccountError};
-use jobsheet_protocol::{ApiError, Credentials, DemoAccount, Profile, Setup, Welcome, limits};
+use jobsheet_browser::account::{self, AccountError, SignIn};
+use jobsheet_protocol::{ApiError, Credentials, DemoAccount, Setup, Welcome, limits};
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::{
     NavigateOptions,
@@ -15,7 +15,7 @@ use leptos_router::{
 const SETUP_PATH: &str = "/setup";
 
 #[component]
-pub fn SignIn(on_signed_in: Callback<Profile>) -> impl IntoView {
+pub fn SignInPage(on_signed_in: Callback<SignIn>) -> impl IntoView {
     let location = use_location();
     if location.pathname.get_untracked() == SETUP_PATH {
         let token = location
@@ -35,7 +35,7 @@ pub fn SignIn(on_signed_in: Callback<Profile>) -> impl IntoView {
 
 #[component]
 pub(super) fn SignInForm(
-    on_signed_in: Callback<Profile>,
+    on_signed_in: Callback<SignIn>,
     #[prop(optional)] email: String,
 ) -> impl IntoView {
     let (email, password) = (RwSignal::new(email), RwSignal::new(String::new()));
@@ -92,10 +92,10 @@ pub(super) fn SignInForm(
 }
 
 #[component]
-fn SetUp(token: String, on_signed_in: Callback<Profile>) -> impl IntoView {
+fn SetUp(token: String, on_signed_in: Callback<SignIn>) -> impl IntoView {
     let [firm_name, name, email, password] = [(); 4].map(|()| RwSignal::new(String::new()));
     let navigate = use_navigate();
-    let enter = Callback::new(move |profile| {
+    let enter = Callback::new(move |sign_in| {
         // The link is spent, so keep it out of the history.
         navigate(
             "/",
@@ -104,7 +104,7 @@ fn SetUp(token: String, on_signed_in: Callback<Profile>) -> impl IntoView {
                 ..Default::default()
             },
         );
-        on_signed_in.run(profile);
+        on_signed_in.run(sign_in);
     });
     let call = Call::new(enter, |error| match error {
         AccountError::Refused(ApiError::WrongCredentials) => {
@@ -148,12 +148,12 @@ fn field(label: &'static str, kind: Kind, value: RwSignal<String>) -> AnyView {
 struct Call {
     is_running: RwSignal<bool>,
     error: RwSignal<Option<String>>,
-    on_success: Callback<Profile>,
+    on_success: Callback<SignIn>,
     explain: fn(&AccountError) -> String,
 }
 
 impl Call {
-    fn new(on_success: Callback<Profile>, explain: fn(&AccountError) -> String) -> Self {
+    fn new(on_success: Callback<SignIn>, explain: fn(&AccountError) -> String) -> Self {
         Self {
             is_running: RwSignal::new(false),
             error: RwSignal::new(None),
@@ -162,14 +162,14 @@ impl Call {
         }
     }
 
-    fn run(self, call: impl Future<Output = Result<Profile, AccountError>> + 'static) {
+    fn run(self, call: impl Future<Output = Result<SignIn, AccountError>> + 'static) {
         self.is_running.set(true);
         self.error.set(None);
         spawn_local(async move {
             let outcome = call.await;
             self.is_running.try_set(false);
             match outcome {
-                Ok(profile) => drop(self.on_success.try_run(profile)),
+                Ok(sign_in) => drop(self.on_success.try_run(sign_in)),
                 Err(error) => drop(self.error.try_set(Some((self.explain)(&error)))),
             }
         });

@@ -6,7 +6,7 @@ use crate::{
     words,
 };
 use icondata_lu as lu;
-use jobsheet_browser::{page, shell, sync::Wake};
+use jobsheet_browser::{shell, sync::Wake};
 use jobsheet_client::{Badge, Entry};
 use leptos::prelude::*;
 
@@ -65,18 +65,7 @@ fn Queue() -> impl IntoView {
         let entries = state.entries().take(shown.get());
         Vec::from_iter(entries.map(|entry| (entry.clone(), state.entry_badge(entry))))
     });
-    let has_unsent =
-        session.select(|s| s.entries().len() + s.attention().len() + s.unreadable_count() > 0);
-    let download = move |_| {
-        if !page::download(
-            "jobsheet-unsent-work.json",
-            &session.peek(|s| s.unsent_work()),
-        ) {
-            session
-                .alert
-                .set(Some("The browser did not allow the download.".into()));
-        }
-    };
+    let has_unsent = session.select(|state| state.unsent_count() > 0);
     let line = move |(entry, badge)| view! { <Line entry badge /> };
     view! {
         <Card title="Queue">
@@ -109,7 +98,7 @@ fn Queue() -> impl IntoView {
             </Show>
             <Show when=move || has_unsent.get()>
                 <div class="buttons">
-                    <button class="button" on:click=download>
+                    <button class="button" on:click=move |_| session.download_unsent()>
                         <Icon icon=lu::LuDownload />
                         "Download unsent work"
                     </button>
@@ -189,6 +178,9 @@ fn Device() -> impl IntoView {
         <Card title="This device">
             <p>{storage}</p>
             {install}
+            <a class="link" href="/health">
+                "Device health"
+            </a>
         </Card>
     }
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 type Fields = HashMap<String, String>;
 
 /// Every form's fields, by the form's name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Drafts(RwSignal<HashMap<String, Fields>>);
 
 /// One form: its draft, and the outcome of submitting it.
@@ -22,14 +22,6 @@ pub struct Draft {
 }
 
 impl Drafts {
-    pub fn new(stored: Vec<(String, String)>) -> Self {
-        let drafts = Self(RwSignal::default());
-        for (name, json) in stored {
-            drafts.follow(name, Some(json));
-        }
-        drafts
-    }
-
     /// Takes a form's fields as they are stored.
     pub fn follow(self, name: String, json: Option<String>) {
         match json.and_then(|json| serde_json::from_str(&json).ok()) {

@@ -12,7 +12,7 @@ pub struct Installation {
 impl Installation {
     pub fn watch() -> Self {
         let (update, offer) = (RwSignal::new_local(None), RwSignal::new_local(None));
-        shell::register(move |ready| update.set(Some(ready)));
+        shell::register(move |ready| update.set(ready));
         shell::on_install_offer(move |latest| offer.set(latest));
         Self { update, offer }
     }

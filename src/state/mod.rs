@@ -5,8 +5,10 @@ mod draft;
 mod installation;
 mod lasting;
 mod session;
+mod upkeep;
 
 pub use draft::Draft;
 pub use installation::Installation;
 pub use lasting::lasting;
 pub use session::Session;
+pub use upkeep::Upkeep;

@@ -4,13 +4,13 @@ use super::{draft::Drafts, lasting};
 use crate::words;
 use gloo_events::EventListener;
 use jobsheet_browser::{
+    account::SignIn,
     page, panic, shell,
-    sync::{Tab, Wake},
+    sync::{Listener, Tab, Wake},
     time,
 };
 use jobsheet_client::{ActError, Query, State, StorageError, SyncStatus};
-use jobsheet_domain::{Action, JobId, UserId};
-use jobsheet_protocol::Profile;
+use jobsheet_domain::{Action, JobId};
 use leptos::{prelude::*, task::spawn_local};
 use std::{ops::Range, rc::Rc, time::Duration};
 
@@ -32,16 +32,53 @@ pub struct Session {
     pub is_persistent: RwSignal<bool>,
 }
 
+/// Turns what the tab hears into signals.
+struct Signals {
+    changed: Trigger,
+    status: RwSignal<SyncStatus>,
+    drafts: Drafts,
+    on_ended: Callback<StorageError>,
+}
+
+impl Listener for Signals {
+    fn on_change(&self) {
+        self.changed.notify();
+    }
+
+    fn on_status(&self, status: &SyncStatus) {
+        self.status.set(status.clone());
+    }
+
+    fn on_draft(&self, name: String, json: Option<String>) {
+        self.drafts.follow(name, json);
+    }
+
+    fn on_ended(&self, why: StorageError) {
+        self.on_ended.run(why);
+    }
+}
+
 impl Session {
-    pub async fn open(profile: Profile) -> Result<Self, StorageError> {
-        let (changed, status) = (Trigger::new(), RwSignal::new(SyncStatus::default()));
-        let on_status = move |latest: &SyncStatus| status.set(latest.clone());
-        let tab = Tab::open(profile, move || changed.notify(), on_status).await?;
-        let drafts = tab.client.store().drafts().await?;
+    /// `on_ended` is called if the tab can no longer use the user's database.
+    pub async fn open(
+        sign_in: SignIn,
+        on_ended: Callback<StorageError>,
+    ) -> Result<Self, StorageError> {
+        let (changed, status, drafts) = (Trigger::new(), RwSignal::default(), Drafts::default());
+        let signals = Signals {
+            changed,
+            status,
+            drafts,
+            on_ended,
+        };
+        let tab = Tab::open(sign_in, Rc::new(signals)).await?;
+        for (name, json) in tab.client.store().drafts().await? {
+            drafts.follow(name, Some(json));
+        }
         Ok(Self {
             tab: StoredValue::new_local(tab),
             changed,
-            drafts: Drafts::new(drafts),
+            drafts,
             status,
             today_ms: watch_date(),
             query: RwSignal::default(),
@@ -56,9 +93,12 @@ impl Session {
 
     /// Begins syncing.
     pub fn start(self) {
-        self.tab()
-            .start(move |name, json| self.drafts.follow(name, json));
+        self.tab().start();
         spawn_local(async move { self.is_persistent.set(page::persist_storage().await) });
+    }
+
+    /// Adds the effects that last as long as the screens do.
+    pub fn watch(self) {
         Effect::new(move || panic::note_queue_depth(self.read(|state| state.entries().len())));
         let is_outdated = Memo::new(move |_| self.status.read().needs_update());
         Effect::new(move || {
@@ -69,8 +109,8 @@ impl Session {
     }
 
     /// Someone has signed in or out, here or in another tab.
-    pub fn follow_account(self, user: Option<UserId>) {
-        match user == Some(self.peek(|state| state.me().id)) {
+    pub fn follow_account(self, epoch: Option<&str>) {
+        match epoch == Some(&self.tab().sign_in.epoch) {
             true => self.tab().wake(Wake::Everything),
             false => page::reload(),
         }
@@ -104,10 +144,14 @@ impl Session {
         command: impl AsyncFnOnce(&Tab) -> Result<T, ActError>,
     ) -> Result<T, ActError> {
         let tab = self.tab();
-        let value = command(&tab).await?;
+        let outcome = command(&tab).await;
+        if let Err(ActError::NotStored(error)) = &outcome {
+            tab.heed(error);
+        }
+        let value = outcome?;
         self.alert.maybe_update(|alert| alert.take().is_some());
         // In a later task, so that starting a round does not hold up the badge.
-        set_timeout(move || tab.wake(Wake::Work), Duration::ZERO);
+        set_timeout(move || tab.deliver(), Duration::ZERO);
         Ok(value)
     }
 
@@ -128,6 +172,14 @@ impl Session {
                 self.alert.set(Some(self.explain(&error)));
             }
         });
+    }
+
+    /// Saves everything that the office does not have as a file.
+    pub fn download_unsent(self) {
+        let work = self.peek(State::unsent_work);
+        if !page::download("jobsheet-unsent-work.json", &work) {
+            self.alert.set(Some(words::DOWNLOAD_REFUSED.into()));
+        }
     }
 
     pub fn explain(self, error: &ActError) -> String {

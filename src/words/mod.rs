@@ -1,5 +1,6 @@
 //! Every sentence that is put together from data. Fixed labels stay with their controls.
 
+pub mod health;
 mod intent;
 mod job;
 mod rejection;
@@ -10,7 +11,9 @@ pub use job::{
     assignee, duration, event, field, flag, moment, person, schedule, status, step, title,
 };
 pub use rejection::{not_accepted, quantity};
-pub use sync::{Tone, account, aside, banner, storage};
+pub use sync::{Tone, account, aside, banner, notice, storage};
+
+pub const DOWNLOAD_REFUSED: &str = "The browser did not allow the download.";
 
 /// How much of a long text is quoted in a sentence.
 const QUOTE_CHARS: usize = 80;

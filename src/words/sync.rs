@@ -1,7 +1,7 @@
 //! The state of the link, the device and the sign-in.
 
 use super::count;
-use jobsheet_browser::account::AccountError;
+use jobsheet_browser::{account::AccountError, notice::Notice};
 use jobsheet_client::{Aside, State, StorageError, SyncFailure, SyncStatus};
 use jobsheet_protocol::ApiError;
 
@@ -33,7 +33,9 @@ pub fn banner(status: &SyncStatus, state: &State) -> (Tone, String) {
     };
     let attention = state.attention_count();
     match &status.failure {
-        Some(SyncFailure::SignedOut) => with_count(Tone::Urgent, "Sign in to continue"),
+        Some(SyncFailure::SignedOut | SyncFailure::Revoked) => {
+            with_count(Tone::Urgent, "Sign in to continue")
+        }
         Some(SyncFailure::Storage(error)) => (Tone::Urgent, storage(error)),
         _ if status.needs_update() => with_count(Tone::Urgent, "Update the app to get new jobs"),
         Some(SyncFailure::RateLimited { .. }) => with_count(Tone::Retrying, "The server is busy"),
@@ -64,7 +66,27 @@ pub fn storage(error: &StorageError) -> String {
     match error {
         StorageError::Full => "This device’s storage is full. Free some space.".into(),
         StorageError::Outdated => "Jobsheet was updated in another tab. Reload this one.".into(),
+        StorageError::Unmigrated => "Jobsheet has not finished updating. Reload it.".into(),
+        StorageError::SignedOut => "You have been signed out.".into(),
+        StorageError::Cleared => "This device’s data was cleared.".into(),
         StorageError::Failed(cause) => format!("This device’s storage failed: {cause}"),
+    }
+}
+
+pub fn notice(notice: Notice) -> &'static str {
+    match notice {
+        Notice::Cleared => {
+            "This device’s data was cleared. Your jobs download again once there is signal. Any \
+             change that had not synced is gone, so check your latest work."
+        }
+        Notice::Revoked => {
+            "The office signed this device out. Any unsent work is kept, and will sync when you \
+             sign in again."
+        }
+        Notice::RolledBack => {
+            "The update did not start, so Jobsheet went back to the version before. Your work is \
+             safe."
+        }
     }
 }
 

@@ -1,13 +1,14 @@
 //! Connects the browser's events to the [`Worker`].
 
 use crate::{
+    background,
     error::{Result, tolerate},
-    scope::{scope, wait},
-    versions::TabId,
+    scope::scope,
     worker::Worker,
 };
 use gloo_events::EventListener;
-use jobsheet_manifest::{ACTIVATE_MESSAGE, Route};
+use jobsheet_browser::runtime::wait;
+use jobsheet_manifest::{ACTIVATE_MESSAGE, BOOT_FAILED_MESSAGE, Route, TabId, Version};
 use js_sys::{JSON, Promise};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -22,6 +23,12 @@ extern "C" {
 
     #[wasm_bindgen(method, catch, js_name = addRoutes)]
     fn add_routes(this: &InstallEvent, rules: &JsValue) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(extends = FetchEvent)]
+    type FullFetchEvent;
+
+    #[wasm_bindgen(method, getter, js_name = resultingClientId)]
+    fn resulting_client_id(this: &FullFetchEvent) -> Option<String>;
 }
 
 /// Must be called while the script first runs: the browser sends only the events heard by then.
@@ -33,6 +40,12 @@ pub fn listen(worker: Worker) {
     });
     on("message", &worker, on_message);
     on("fetch", &worker, on_fetch);
+    on("sync", &worker, |worker, event: &ExtendableEvent| {
+        extend(
+            event,
+            async move { background::drain(&worker.manifest).await },
+        )
+    });
 }
 
 fn on_install(worker: Rc<Worker>, event: &InstallEvent) -> Result<()> {
@@ -51,14 +64,18 @@ fn on_install(worker: Rc<Worker>, event: &InstallEvent) -> Result<()> {
 }
 
 fn on_message(worker: Rc<Worker>, event: &ExtendableMessageEvent) -> Result<()> {
-    if event.data() == ACTIVATE_MESSAGE {
+    let message = event.data().as_string().unwrap_or_default();
+    if message == ACTIVATE_MESSAGE {
         worker.stop_waiting()?;
+    } else if let Some(version) = message.strip_prefix(BOOT_FAILED_MESSAGE) {
+        let version = Version(version.into());
+        extend(event, async move { worker.roll_back(&version).await })?;
     }
     Ok(())
 }
 
 /// Returning with no response leaves the request to the browser.
-fn on_fetch(worker: Rc<Worker>, event: &FetchEvent) -> Result<()> {
+fn on_fetch(worker: Rc<Worker>, event: &FullFetchEvent) -> Result<()> {
     let request = event.request();
     let url = Url::new(&request.url())?;
     if request.method() != "GET" || url.origin() != scope().location().origin() {
@@ -70,8 +87,10 @@ fn on_fetch(worker: Rc<Worker>, event: &FetchEvent) -> Result<()> {
             let serving = worker.clone();
             let page = promise(async move { serving.page(&request).await });
             event.respond_with(&page)?;
+            let tab = event.resulting_client_id().map(TabId);
             extend(event, async move {
                 wait::<JsValue>(page).await?;
+                worker.watch_boot(tab).await?;
                 worker.catch_up().await
             })?;
         }

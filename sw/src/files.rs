@@ -1,9 +1,10 @@
 //! Cache Storage, with one cache for each version. Nothing is stored without being verified.
 
 use crate::{
-    error::{Error, Result},
-    scope::{scope, wait},
+    error::{Result, tolerate},
+    scope::scope,
 };
+use jobsheet_browser::{Error, runtime::wait};
 use jobsheet_manifest::{Entry, Manifest, Version};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
@@ -21,22 +22,35 @@ pub struct Verified(Response);
 
 impl Verified {
     async fn check(response: Response, entry: &Entry) -> Result<Self> {
-        let body: JsValue = wait(response.clone()?.array_buffer()?).await?;
+        let body = wait::<JsValue>(response.clone()?.array_buffer()?).await;
+        let body = body.map_err(|_| Error::Mismatch)?;
         if response.ok() && entry.matches(&Uint8Array::new(&body).to_vec()) {
             Ok(Self(response))
         } else {
-            Err(Error::Mismatch(entry.path.clone()))
+            Err(Error::Mismatch)
         }
-    }
-
-    pub fn into_response(self) -> Response {
-        self.0
     }
 }
 
-/// The stored file, not hashed again: start-up waits for this.
-pub async fn read(version: &Version, entry: &Entry) -> Result<Option<Response>> {
-    read_from(&cache_name(version), entry).await
+/// The stored file, or else a new copy, which is stored in its place.
+pub async fn read_or_heal(version: &Version, entry: &Entry) -> Result<Response> {
+    if let Some(stored) = tolerate(read(version, entry).await).flatten() {
+        return Ok(stored);
+    }
+    let file = obtain(entry).await?;
+    // A full disk is no reason to withhold a good file.
+    tolerate(write(version, entry, &file).await);
+    Ok(file.0)
+}
+
+/// Not hashed again: start-up waits for this.
+async fn read(version: &Version, entry: &Entry) -> Result<Option<Response>> {
+    let options = CacheQueryOptions::new();
+    options.set_cache_name(&cache_name(version));
+    options.set_ignore_vary(true);
+    let caches = scope().caches()?;
+    let found: Response = wait(caches.match_with_str_and_options(&entry.path, &options)).await?;
+    Ok(Some(found).filter(|found| !found.is_undefined()))
 }
 
 pub async fn write(version: &Version, entry: &Entry, file: &Verified) -> Result<()> {
@@ -47,7 +61,7 @@ pub async fn write(version: &Version, entry: &Entry, file: &Verified) -> Result<
 
 /// Whether the version's cache has this very file.
 pub async fn holds(version: &Version, entry: &Entry) -> bool {
-    read_verified(&cache_name(version), entry).await.is_some()
+    read_verified(version, entry).await.is_some()
 }
 
 pub async fn holds_all(manifest: &Manifest) -> bool {
@@ -61,47 +75,38 @@ pub async fn holds_all(manifest: &Manifest) -> bool {
 
 /// The file from any version's cache, or else from the network.
 pub async fn obtain(entry: &Entry) -> Result<Verified> {
-    for name in cache_names().await? {
-        if let Some(file) = read_verified(&name, entry).await {
+    for version in cached_versions().await? {
+        if let Some(file) = read_verified(&version, entry).await {
             return Ok(file);
         }
     }
     // On a first visit the HTTP cache has what the page has just loaded. It may also have kept a
     // bad copy, marked immutable, and only a reload gets past that.
     match download(entry, RequestCache::Default).await {
-        Err(Error::Mismatch(_)) => download(entry, RequestCache::Reload).await,
+        Err(Error::Mismatch) => download(entry, RequestCache::Reload).await,
         outcome => outcome,
     }
 }
 
-/// The versions' caches, by the names that [`cache_name`] gives.
-pub async fn cache_names() -> Result<Vec<String>> {
+/// Every version that has a cache, whole or not.
+pub async fn cached_versions() -> Result<Vec<Version>> {
     let names: Array = wait(scope().caches()?.keys()).await?;
-    let names = names.iter().filter_map(|name| name.as_string());
-    Ok(names.filter(|n| n.starts_with(CACHE_PREFIX)).collect())
+    let version = |name: JsValue| Some(name.as_string()?.strip_prefix(CACHE_PREFIX)?.into());
+    Ok(names.iter().filter_map(version).map(Version).collect())
 }
 
-pub fn cache_name(version: &Version) -> String {
-    format!("{CACHE_PREFIX}{version}")
-}
-
-pub async fn delete_cache(name: &str) -> Result<()> {
-    wait::<JsValue>(scope().caches()?.delete(name)).await?;
+pub async fn delete_cache(version: &Version) -> Result<()> {
+    wait::<JsValue>(scope().caches()?.delete(&cache_name(version))).await?;
     Ok(())
 }
 
-async fn read_from(cache_name: &str, entry: &Entry) -> Result<Option<Response>> {
-    let options = CacheQueryOptions::new();
-    options.set_cache_name(cache_name);
-    options.set_ignore_vary(true);
-    let caches = scope().caches()?;
-    let found: Response = wait(caches.match_with_str_and_options(&entry.path, &options)).await?;
-    Ok(Some(found).filter(|found| !found.is_undefined()))
+fn cache_name(version: &Version) -> String {
+    [CACHE_PREFIX, &version.0].concat()
 }
 
 /// An unreadable or damaged copy counts as none, so that it gets replaced.
-async fn read_verified(cache_name: &str, entry: &Entry) -> Option<Verified> {
-    let stored = read_from(cache_name, entry).await.ok()??;
+async fn read_verified(version: &Version, entry: &Entry) -> Option<Verified> {
+    let stored = read(version, entry).await.ok()??;
     Verified::check(stored, entry).await.ok()
 }
 
@@ -111,6 +116,6 @@ async fn download(entry: &Entry, cache: RequestCache) -> Result<Verified> {
     // Browsers refuse a redirected response as the answer to a navigation.
     options.set_redirect(RequestRedirect::Error);
     options.set_signal(Some(&AbortSignal::timeout_with_u32(DOWNLOAD_TIMEOUT_MS)));
-    let response = wait(scope().fetch_with_str_and_init(&entry.path, &options)).await?;
-    Verified::check(response, entry).await
+    let response = wait(scope().fetch_with_str_and_init(&entry.path, &options)).await;
+    Verified::check(response.map_err(|_| Error::Unreachable)?, entry).await
 }

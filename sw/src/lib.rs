@@ -1,14 +1,14 @@
 //! The service worker, which keeps a verified copy of the app and serves it with no network.
 //!
-//! `versions` decides, `promotion` carries the decisions out step by step, and `worker` says
-//! which steps each of the browser's events runs.
+//! `promotion` has the steps that take a version to the screen, and `worker` says which of them
+//! each of the browser's events runs.
 
+mod background;
 mod error;
 mod events;
 mod files;
 mod promotion;
 mod scope;
-mod versions;
 mod worker;
 
 use wasm_bindgen::prelude::*;

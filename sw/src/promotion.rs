@@ -1,82 +1,110 @@
-//! The steps that take a version from the server to the screen: stage, promote, clean up.
+//! The steps that take a version from the server to the screen: stage, switch, clean up.
 //!
 //! The browser may kill the worker at any `await`. Each step leaves the active version whole, and
-//! can be run again from its start.
+//! can be run again from its start. The new version's first page commits the operation.
 
-use crate::{
-    error::{Error, Result},
-    files,
-    scope::open_tabs,
-    versions::Versions,
-};
+use crate::{error::Result, files, scope::open_tabs};
 use futures::future::join_all;
-use jobsheet_browser::device::{DeviceRecord, DeviceStore};
-use jobsheet_manifest::{Entry, Manifest, Version};
+use jobsheet_browser::{
+    crash_point,
+    device::{self, Handle, WAL},
+};
+use jobsheet_manifest::{Entry, Manifest, Version, Versions};
+use jobsheet_wal::{Records, Step, Task};
 
-impl DeviceRecord for Versions {
-    const KEY: &'static str = "app_versions";
+pub async fn versions() -> Result<Versions> {
+    Ok(device::read().await?.get().unwrap_or_default())
 }
 
-#[derive(Default)]
-pub struct Promotion(DeviceStore);
+pub fn task(manifest: &Manifest) -> Task {
+    let version = manifest.version.0.clone();
+    Task::Promotion { version }
+}
 
-impl Promotion {
-    pub async fn versions(&self) -> Result<Versions> {
-        Ok(self.0.get().await?.unwrap_or_default())
-    }
-
-    /// Fills the version's cache with verified files.
-    pub async fn stage(&self, manifest: &Manifest) -> Result<()> {
-        let version = &manifest.version;
-        // Record first: another worker's clean-up deletes any cache that the record omits.
-        self.record(|v| v.begin_staging(version)).await?;
-        // One failure does not cancel the rest, so the next attempt has less to download.
-        let files = manifest.entries.iter().map(|e| stage_file(version, e));
-        join_all(files).await.into_iter().collect::<Result<()>>()?;
-        self.record(|v| v.finish_staging(version)).await
-    }
-
-    /// Makes the version active, in one write. Needs no network.
-    pub async fn promote(&self, manifest: &Manifest) -> Result<()> {
-        // Verify again: days may have passed since it was staged.
-        if !files::holds_all(manifest).await {
-            return Err(Error::Incomplete);
+/// Takes the promotion as far as `goal`: staged to be offered, or switched to.
+pub async fn advance(mut handle: Handle, manifest: &Manifest, goal: Step) -> Result<()> {
+    let steps = async {
+        // Whatever the step: days may have passed since the files were verified.
+        fill_cache(manifest).await?;
+        if handle.step() == Step::Begun {
+            handle.record(Step::Staged).await?;
         }
+        match goal {
+            Step::Switched => switch(&mut handle, manifest).await,
+            _ => Ok(()),
+        }
+    };
+    let outcome = steps.await;
+    handle.release(outcome).await
+}
+
+/// Leaves every file of the version in its cache, verified.
+pub async fn fill_cache(manifest: &Manifest) -> Result<()> {
+    // One failure does not cancel the rest, so the next attempt has less to download.
+    let entries = manifest.entries.iter();
+    let files = entries.map(|entry| stage_file(&manifest.version, entry));
+    join_all(files).await.into_iter().collect()
+}
+
+/// Deletes the caches that no tab and no unfinished operation needs.
+pub async fn clean_up() -> Result<()> {
+    // List before reading the records, so that a cache begun meanwhile is not on the list.
+    let cached = files::cached_versions().await?;
+    let tabs = open_tabs().await?;
+    // Every page load comes here, and must not find the database busy with a needless write.
+    if versions().await?.has_surplus() {
+        device::edit(&|records| edit_versions(records, &|all| all.release(&tabs))).await?;
+    }
+    let records = device::read().await?;
+    let versions: Versions = records.get().unwrap_or_default();
+    // If the record has been lost, it cannot say which cache the app is running from.
+    if versions.active().is_none() {
+        return Ok(());
+    }
+    for version in cached {
+        if !versions.kept().any(|kept| *kept == version) && !records.refers_to(&version.0) {
+            crash_point!("promotion.before-clean-up");
+            files::delete_cache(&version).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives whether the version on trial has a chance left to start.
+pub async fn note_start(now_ms: i64) -> Result<bool> {
+    let start = WAL.update(|log| {
+        let mut versions: Versions = log.records.get().unwrap_or_default();
+        let has_chance = versions.start(now_ms);
+        log.records.put(&versions);
+        Ok(has_chance)
+    });
+    start.await
+}
+
+/// Makes the version active, in one write with its step.
+async fn switch(handle: &mut Handle, manifest: &Manifest) -> Result<()> {
+    if handle.step() == Step::Staged {
         let tabs = open_tabs().await?;
-        self.record(|v| v.promote(manifest, &tabs)).await
+        let promote = |records: &mut _| edit_versions(records, &|v| v.promote(manifest, &tabs));
+        handle.record_with(Step::Switched, &promote).await?;
     }
+    // A first version has no trial.
+    match versions().await?.is_on_trial(&manifest.version) {
+        true => Ok(()),
+        false => handle.commit().await,
+    }
+}
 
-    /// Deletes the files that no version in use needs.
-    pub async fn clean_up(&self) -> Result<()> {
-        // List before reading the record, so that a cache begun meanwhile is not on the list.
-        let caches = files::cache_names().await?;
-        let tabs = open_tabs().await?;
-        self.record(|v| v.release(&tabs)).await?;
-        let versions = self.versions().await?;
-        // If the record has been lost, it cannot say which cache the app is running from.
-        if versions.active().is_none() {
-            return Ok(());
-        }
-        let kept: Vec<String> = versions.kept().map(files::cache_name).collect();
-        for name in caches.iter().filter(|name| !kept.contains(name)) {
-            files::delete_cache(name).await?;
-        }
-        Ok(())
-    }
-
-    async fn record(&self, change: impl FnOnce(&mut Versions)) -> Result<()> {
-        let write = self.0.update(|stored: Option<Versions>| {
-            let mut versions = stored.unwrap_or_default();
-            change(&mut versions);
-            Some(versions)
-        });
-        Ok(write.await?)
-    }
+fn edit_versions(records: &mut Records, change: &dyn Fn(&mut Versions)) {
+    let mut versions = records.get().unwrap_or_default();
+    change(&mut versions);
+    records.put(&versions);
 }
 
 async fn stage_file(version: &Version, entry: &Entry) -> Result<()> {
-    if files::holds(version, entry).await {
-        return Ok(());
+    if !files::holds(version, entry).await {
+        files::write(version, entry, &files::obtain(entry).await?).await?;
+        crash_point!("promotion.file-stored");
     }
-    files::write(version, entry, &files::obtain(entry).await?).await
+    Ok(())
 }

@@ -1,44 +1,62 @@
 //! What the worker does at each point in its life.
 
 use crate::{
-    error::{Error, Result, tolerate},
-    files,
-    promotion::Promotion,
-    scope::{scope, wait},
-    versions::{TabId, Versions},
+    error::{Result, tolerate},
+    files, promotion,
+    scope::{scope, tabs, visible_tabs},
 };
 use futures::lock::Mutex;
-use jobsheet_manifest::{Entry, Manifest, PAGE_PATH, Version};
+use gloo_timers::future::TimeoutFuture;
+use jobsheet_browser::{
+    Error, boot_check,
+    device::{self, WAL},
+    runtime::wait,
+    time,
+};
+use jobsheet_manifest::{BOOT_MS, Manifest, PAGE_PATH, TabId, Version, Versions};
+use jobsheet_wal::{Refusal, Step};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use web_sys::{Request, Response};
 
+const BOOT_POLL_MS: u32 = 250;
+
 pub struct Worker {
     /// The version that this script was built with.
-    manifest: Manifest,
-    promotion: Promotion,
+    pub manifest: Manifest,
     /// Read once for many requests. Only the active worker changes what is served, so no other
     /// can make this stale.
     serving: Mutex<Option<Rc<Versions>>>,
+    /// Held while this worker promotes, so that tabs opened together do not depose each other.
+    promoting: Mutex<()>,
 }
 
 impl Worker {
     pub fn new(manifest: Manifest) -> Self {
         Self {
             manifest,
-            promotion: Promotion::default(),
             serving: Mutex::new(None),
+            promoting: Mutex::new(()),
         }
     }
 
     /// On failure the browser discards this worker, and tries again at its next update check.
     pub async fn install(&self) -> Result<()> {
-        let staged = self.promotion.stage(&self.manifest).await;
-        tolerate(self.promotion.clean_up().await);
+        let (own, versions) = (&self.manifest, promotion::versions().await?);
+        if versions.failed().contains(&own.version) {
+            return Err(Refusal::Duplicate.into());
+        }
+        // Only the worker's own code is new.
+        if versions.is_active(&own.version) {
+            return promotion::fill_cache(own).await;
+        }
+        let handle = WAL.resume_or_begin(promotion::task(own)).await?;
+        let staged = promotion::advance(handle, own, Step::Staged).await;
+        tolerate(promotion::clean_up().await);
         staged?;
         // A version that has lost files may be unable to start and offer the update, and the
         // server no longer has them.
-        if let Some(active) = self.promotion.versions().await?.active()
+        if let Some(active) = versions.active()
             && !files::holds_all(active).await
         {
             self.stop_waiting()?;
@@ -50,33 +68,92 @@ impl Worker {
         Ok(scope().skip_waiting().map(drop)?)
     }
 
-    /// The browser activates the worker whatever happens here. [`catch_up`](Self::catch_up)
-    /// finishes what is left.
+    /// The browser activates the worker whatever happens here, and holds every request until it
+    /// is over. So it must not wait for the network: [`Self::catch_up`] finishes what is left.
     pub async fn activate(&self) -> Result<()> {
-        tolerate(self.promotion.promote(&self.manifest).await);
+        if files::holds_all(&self.manifest).await {
+            tolerate(self.recover().await);
+        }
         // Take the tab that installed the app, so that a first visit goes on working offline.
         wait::<JsValue>(scope().clients().claim()).await?;
-        self.promotion.clean_up().await
+        promotion::clean_up().await
     }
 
     /// Redoes a promotion that was cut short, and drops versions whose tabs have since closed.
     pub async fn catch_up(&self) -> Result<()> {
-        let versions = self.promotion.versions().await?;
-        if !versions.is_active(&self.manifest.version) {
-            self.promotion.stage(&self.manifest).await?;
-            self.promotion.promote(&self.manifest).await?;
-        } else if !versions.has_surplus() {
-            return Ok(());
-        }
-        let cleaned = self.promotion.clean_up().await;
+        tolerate(self.recover().await);
+        promotion::clean_up().await
+    }
+
+    /// Once this worker is the active one, its own version should be too.
+    async fn recover(&self) -> Result<()> {
+        let _promoting = self.promoting.lock().await;
+        let (own, records) = (&self.manifest, device::read().await?);
+        let (task, versions) = (promotion::task(own), records.get::<Versions>());
+        let versions = versions.unwrap_or_default();
+        let is_on_trial = versions.is_on_trial(&own.version);
+        let is_due = !versions.is_active(&own.version) && !versions.failed().contains(&own.version);
+        let can_advance = |found: &_, _| *found == task && !is_on_trial;
+        let handle = match WAL.recover(&records, &can_advance).await?.pop() {
+            Some(handle) => handle,
+            None if is_due => WAL.resume_or_begin(task).await?,
+            None => return Ok(()),
+        };
+        let outcome = promotion::advance(handle, own, Step::Switched).await;
         self.serving.lock().await.take();
-        cleaned
+        outcome
+    }
+
+    /// Rolls back a version on trial that does not pass its boot check while `tab` shows it.
+    pub async fn watch_boot(&self, tab: Option<TabId>) -> Result<()> {
+        let serving = self.serving().await;
+        let (Some(manifest), Some(tab)) = (serving.on_trial(), tab) else {
+            return Ok(());
+        };
+        for _ in 0..BOOT_MS / BOOT_POLL_MS {
+            TimeoutFuture::new(BOOT_POLL_MS).await;
+            if !promotion::versions().await?.is_on_trial(&manifest.version) {
+                self.serving.lock().await.take();
+                return Ok(());
+            }
+        }
+        // A tab that was closed or put away has had no fair chance.
+        match visible_tabs().await?.contains(&tab) {
+            true => self.roll_back(&manifest.version).await,
+            false => Ok(()),
+        }
+    }
+
+    /// Does nothing unless `version` is on trial.
+    pub async fn roll_back(&self, version: &Version) -> Result<()> {
+        let versions = promotion::versions().await?;
+        let Some(manifest) = versions.on_trial().filter(|it| it.version == *version) else {
+            return Ok(());
+        };
+        // A file that the browser has lost is not the version's fault.
+        let is_to_blame = files::holds_all(manifest).await;
+        let Some(unaffected) = boot_check::roll_back(version, is_to_blame).await? else {
+            return Ok(());
+        };
+        self.serving.lock().await.take();
+        for tab in tabs().await? {
+            if !unaffected.contains(&TabId(tab.id())) {
+                // Not waited for, as this may be holding up that very page.
+                tolerate(tab.navigate(&tab.url()));
+            }
+        }
+        Ok(())
     }
 
     pub async fn page(&self, request: &Request) -> Result<Response> {
+        if let Some(manifest) = self.serving().await.on_trial()
+            && tolerate(promotion::note_start(time::now_ms()).await) == Some(false)
+        {
+            tolerate(self.roll_back(&manifest.version).await);
+        }
         match self.file(PAGE_PATH, None, request).await {
             // The cache has lost the page and the server has another. Show that, but do not keep it.
-            Err(Error::Mismatch(_)) => from_network(request).await,
+            Err(Error::Mismatch) => from_network(request).await,
             outcome => outcome,
         }
     }
@@ -88,7 +165,7 @@ impl Worker {
         request: &Request,
     ) -> Result<Response> {
         match self.serving().await.resolve(path, tab) {
-            Some((version, entry)) => read_or_heal(version, entry).await,
+            Some((version, entry)) => files::read_or_heal(version, entry).await,
             None => from_network(request).await,
         }
     }
@@ -98,7 +175,7 @@ impl Worker {
         if let Some(versions) = &*serving {
             return versions.clone();
         }
-        let mut versions = tolerate(self.promotion.versions().await).unwrap_or_default();
+        let mut versions = tolerate(promotion::versions().await).unwrap_or_default();
         // The app must open even with IndexedDB cleared or broken. This worker was installed, so
         // its own version was verified.
         if versions.active().is_none() {
@@ -108,16 +185,6 @@ impl Worker {
     }
 }
 
-async fn read_or_heal(version: &Version, entry: &Entry) -> Result<Response> {
-    if let Some(stored) = tolerate(files::read(version, entry).await).flatten() {
-        return Ok(stored);
-    }
-    let file = files::obtain(entry).await?;
-    // A full disk is no reason to withhold a good file.
-    tolerate(files::write(version, entry, &file).await);
-    Ok(file.into_response())
-}
-
 async fn from_network(request: &Request) -> Result<Response> {
-    wait(scope().fetch_with_request(request)).await
+    Ok(wait(scope().fetch_with_request(request)).await?)
 }

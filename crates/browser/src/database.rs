@@ -1,9 +1,11 @@
 //! The one way into IndexedDB, for pages and workers alike.
 
+use crate::freezing::{self, FreezeGuard};
 use futures::{channel::oneshot, future, lock::Mutex};
 use gloo_events::EventListener;
 use idb::DatabaseEvent as _;
 use jobsheet_client::StorageError;
+use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::{DomException, IdbDatabase, IdbTransaction};
 
@@ -45,6 +47,14 @@ struct Connection {
     _yields_to_upgrades: EventListener,
 }
 
+/// A transaction that has begun.
+struct Open {
+    raw: IdbTransaction,
+    access: Access,
+    is_committed: future::LocalBoxFuture<'static, bool>,
+    freeze: Option<FreezeGuard>,
+}
+
 /// Any failure inside a transaction, so that `?` works on each kind.
 pub struct Failure(pub StorageError);
 
@@ -58,7 +68,23 @@ impl Database {
         }
     }
 
-    /// Runs `body` in one transaction, which commits only if `body` succeeds.
+    /// Connects now, to learn whether the database is [unmigrated](StorageError::Unmigrated).
+    pub async fn open(&self) -> Result<(), StorageError> {
+        *self.connection.lock().await = Some(self.connect().await.map_err(|e| e.0)?);
+        Ok(())
+    }
+
+    /// Upgrades an earlier build's database, whole or not at all. It waits for as long as
+    /// another tab keeps the old one open. `on_begin` is called when that wait is over.
+    pub async fn migrate(&self, on_begin: impl FnOnce() + 'static) -> Result<(), StorageError> {
+        let version = Some(self.migrations.len() as u32);
+        let upgraded = self.request(version, Box::new(on_begin)).await;
+        *self.connection.lock().await = Some(upgraded.map_err(|e| e.0)?);
+        Ok(())
+    }
+
+    /// Runs `body` in one transaction, which commits only if `body` succeeds. If the browser
+    /// freezes the tab meanwhile, it is undone and run again later.
     ///
     /// `body` may await nothing but this transaction's requests: a transaction with no request
     /// pending commits by itself. It must await every request future that it starts, and a read
@@ -67,33 +93,21 @@ impl Database {
         &self,
         stores: &[&str],
         access: Access,
-        body: impl AsyncFnOnce(&idb::Transaction) -> Result<T, Failure>,
+        body: impl AsyncFn(&idb::Transaction) -> Result<T, Failure>,
     ) -> Result<T, StorageError> {
-        let raw = self.begin(stores, access).await.map_err(|e| e.0)?;
-        let committed = ending(&raw);
-        let transaction = idb::Transaction::from(raw.clone());
-        // Told that no more requests will come, the browser ends a read even if this tab freezes.
-        let release = async {
-            if access == Access::Read {
-                let _ = idb::Transaction::from(raw.clone()).commit();
+        loop {
+            let open = self.begin(stores, access).await.map_err(|e| e.0)?;
+            let transaction = idb::Transaction::from(open.raw.clone());
+            let release = async { open.release_read() };
+            let (outcome, ()) = future::join(body(&transaction), release).await;
+            if open.end(outcome.is_ok()).await? {
+                return outcome.map_err(|failure| failure.0);
             }
-        };
-        let (outcome, ()) = future::join(body(&transaction), release).await;
-        // Either call fails only if the transaction has ended, and `committed` says how.
-        let _ = match outcome {
-            Ok(value) if access == Access::Read => return Ok(value),
-            Ok(_) => transaction.commit(),
-            Err(_) => transaction.abort(),
-        };
-        match (committed.await, raw.error(), outcome) {
-            (_, Some(error), _) => Err(Failure::from(JsValue::from(error)).0),
-            (_, None, Err(failure)) => Err(failure.0),
-            (true, None, Ok(value)) => Ok(value),
-            (false, None, Ok(_)) => Err(StorageError::Failed("the write was aborted".into())),
         }
     }
 
-    async fn begin(&self, stores: &[&str], access: Access) -> Result<IdbTransaction, Failure> {
+    async fn begin(&self, stores: &[&str], access: Access) -> Result<Open, Failure> {
+        freezing::until_running().await;
         let mut connection = self.connection.lock().await;
         // iOS closes the connections of apps in the background. A transaction that could not
         // begin did nothing, so a second try is safe.
@@ -105,11 +119,31 @@ impl Database {
             .begin(stores, access)
     }
 
+    /// Creates the database if need be, but never migrates one that was there.
     async fn connect(&self) -> Result<Connection, Failure> {
-        let migrations = self.migrations;
-        let version = migrations.len() as u32;
-        let mut request = idb::Factory::new()?.open(&self.name, Some(version))?;
+        let is_new = Rc::new(Cell::new(false));
+        let created = Rc::clone(&is_new);
+        let on_create = Box::new(move || created.set(true));
+        let connection = self.request(None, on_create).await?;
+        let latest = self.migrations.len() as u32;
+        match connection.database.version() as u32 {
+            version if version == latest => Ok(connection),
+            version if version > latest => Err(Failure(StorageError::Outdated)),
+            _ if is_new.get() => self.request(Some(latest), Box::new(|| ())).await,
+            _ => Err(Failure(StorageError::Unmigrated)),
+        }
+    }
+
+    /// With no `version`, opens whichever is stored, or else creates the first.
+    async fn request(
+        &self,
+        version: Option<u32>,
+        on_upgrade: Box<dyn FnOnce()>,
+    ) -> Result<Connection, Failure> {
+        let migrations = &self.migrations[..version.unwrap_or(1) as usize];
+        let mut request = idb::Factory::new()?.open(&self.name, version)?;
         request.on_upgrade_needed(move |event| {
+            on_upgrade();
             let upgrade = || {
                 let (database, done) = (event.database()?, event.old_version()? as usize);
                 migrations[done..].iter().try_for_each(|m| m(&database))
@@ -128,8 +162,36 @@ impl Database {
     }
 }
 
+impl Open {
+    /// Told that no more requests will come, the browser ends a read even if this tab freezes.
+    fn release_read(&self) {
+        if self.access == Access::Read {
+            let _ = idb::Transaction::from(self.raw.clone()).commit();
+        }
+    }
+
+    /// Commits or aborts. Gives `false` if a freeze undid it, so that it must be run again.
+    async fn end(self, has_succeeded: bool) -> Result<bool, StorageError> {
+        let transaction = idb::Transaction::from(self.raw.clone());
+        // Either call fails only if the transaction has ended, and `is_committed` says how.
+        let _ = match has_succeeded {
+            true if self.access == Access::Read => return Ok(true),
+            true => transaction.commit(),
+            false => transaction.abort(),
+        };
+        match (self.is_committed.await, self.raw.error()) {
+            _ if self.freeze.is_some_and(|guard| guard.has_aborted()) => Ok(false),
+            (_, Some(error)) => Err(Failure::from(JsValue::from(error)).0),
+            (false, None) if has_succeeded => {
+                Err(StorageError::Failed("the write was aborted".into()))
+            }
+            (_, None) => Ok(true),
+        }
+    }
+}
+
 impl Connection {
-    fn begin(&self, stores: &[&str], access: Access) -> Result<IdbTransaction, Failure> {
+    fn begin(&self, stores: &[&str], access: Access) -> Result<Open, Failure> {
         let (mode, durability) = match access {
             Access::Read => ("readonly", "default"),
             Access::Write => ("readwrite", "strict"),
@@ -139,7 +201,14 @@ impl Connection {
         js_sys::Reflect::set(&options, &"durability".into(), &durability.into())?;
         let stores = stores.iter().copied().map(JsValue::from_str).collect();
         let database: &DurableDatabase = self.database.unchecked_ref();
-        Ok(database.transaction(&stores, mode, &options)?)
+        let raw = database.transaction(&stores, mode, &options)?;
+        let is_write = access != Access::Read;
+        Ok(Open {
+            is_committed: Box::pin(ending(&raw)),
+            freeze: is_write.then(|| FreezeGuard::new(&raw)).flatten(),
+            raw,
+            access,
+        })
     }
 }
 
@@ -147,6 +216,36 @@ impl Drop for Connection {
     fn drop(&mut self) {
         self.database.close();
     }
+}
+
+/// A store's keys and values. A value of the wrong type reads as empty text, which no one can
+/// decode.
+pub(crate) async fn pairs(store: &idb::ObjectStore) -> Result<Vec<(JsValue, String)>, Failure> {
+    let (keys, values) = (store.get_all_keys(None, None)?, store.get_all(None, None)?);
+    let (keys, values) = future::join(keys.into_future(), values.into_future()).await;
+    Ok(keys?.into_iter().zip(values?.iter().map(text)).collect())
+}
+
+/// The same, of a store whose keys are text.
+pub(crate) async fn named(store: &idb::ObjectStore) -> Result<Vec<(String, String)>, Failure> {
+    let pairs = pairs(store).await?.into_iter();
+    Ok(Vec::from_iter(
+        pairs.filter_map(|(key, text)| Some((key.as_string()?, text))),
+    ))
+}
+
+pub(crate) fn text(value: &JsValue) -> String {
+    value.as_string().unwrap_or_default()
+}
+
+/// `None` deletes.
+pub(crate) fn set(store: &idb::ObjectStore, key: &str, text: Option<&str>) -> Result<(), Failure> {
+    let key = JsValue::from_str(key);
+    match text {
+        Some(text) => drop(store.put(&text.into(), Some(&key))?),
+        None => drop(store.delete(key)?),
+    }
+    Ok(())
 }
 
 /// Resolves to whether the transaction committed. `idb`'s own future ends at the first failed
@@ -187,11 +286,5 @@ impl From<idb::Error> for Failure {
             idb::Error::DomException(error) => JsValue::from(error).into(),
             error => Self(StorageError::Failed(error.to_string())),
         }
-    }
-}
-
-impl From<serde_json::Error> for Failure {
-    fn from(error: serde_json::Error) -> Self {
-        Self(StorageError::Failed(error.to_string()))
     }
 }

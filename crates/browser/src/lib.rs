@@ -1,15 +1,42 @@
-//! Browser adapters. `JsValue` goes no further than this crate.
+//! Browser adapters, and the operations that the log protects.
+
+/// Lets a test crash a test build here. A release has nothing in its place.
+#[cfg(feature = "test-build")]
+#[macro_export]
+macro_rules! crash_point {
+    ($name:literal) => {
+        $crate::crash::reach($name).await
+    };
+}
+
+#[cfg(not(feature = "test-build"))]
+#[macro_export]
+macro_rules! crash_point {
+    ($name:literal) => {};
+}
 
 pub mod account;
+pub mod boot_check;
 mod channel;
-pub mod database;
+#[cfg(feature = "test-build")]
+pub mod crash;
+mod database;
 pub mod device;
+mod error;
+pub mod files;
 mod freezing;
+pub mod health;
 mod http;
 mod lock;
+pub mod migration;
+pub mod notice;
 pub mod page;
 pub mod panic;
+pub mod recovery;
+pub mod runtime;
 pub mod shell;
 pub mod store;
 pub mod sync;
 pub mod time;
+
+pub use error::Error;

@@ -1,8 +1,8 @@
 //! Small services of the page itself.
 
-use jobsheet_client::ports::Environment;
+use crate::runtime;
+use gloo_events::EventListener;
 use js_sys::Array;
-use uuid::Uuid;
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Document, HtmlAnchorElement, Url, Window};
@@ -18,8 +18,15 @@ pub(crate) fn document() -> Document {
     window().document().unwrap_throw()
 }
 
-pub(crate) fn is_visible() -> bool {
-    !document().hidden()
+/// `None` in a worker, and where the browser forbids it.
+pub(crate) fn local_storage() -> Option<web_sys::Storage> {
+    web_sys::window()?.local_storage().ok()?
+}
+
+/// Calls `action` each time the tab is shown or hidden, with whether it is now visible.
+pub(crate) fn on_visibility(action: impl Fn(bool) + 'static) {
+    let changed = move |_: &_| action(runtime::is_visible());
+    EventListener::new(&document(), "visibilitychange", changed).forget();
 }
 
 pub fn reload() {
@@ -55,25 +62,4 @@ pub fn download(file_name: &str, text: &str) -> bool {
         Ok(())
     };
     begin().is_ok()
-}
-
-/// The browser's clock and dice.
-pub struct Browser;
-
-impl Environment for Browser {
-    fn now_ms(&self) -> i64 {
-        crate::time::now_ms()
-    }
-
-    fn random_id(&self) -> Uuid {
-        Uuid::new_v4()
-    }
-
-    fn random_fraction(&self) -> f64 {
-        js_sys::Math::random()
-    }
-
-    fn claims_offline(&self) -> bool {
-        !window().navigator().on_line()
-    }
 }

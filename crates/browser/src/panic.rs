@@ -2,7 +2,7 @@
 //!
 //! The notes are in `localStorage`, the only store that a dying module can still write to.
 
-use crate::{page::window, time};
+use crate::{boot_check, page::local_storage, time};
 use jobsheet_protocol::{PanicReport, limits};
 use std::cell::Cell;
 
@@ -29,6 +29,7 @@ pub fn catch(show: fn()) {
             at_ms: time::now_ms(),
         });
         store(&reports);
+        boot_check::fail();
         show();
     }));
 }
@@ -38,7 +39,7 @@ pub fn note_queue_depth(depth: usize) {
 }
 
 pub(crate) fn unsent() -> Vec<PanicReport> {
-    let read = || serde_json::from_str(&storage()?.get_item(KEY).ok()??).ok();
+    let read = || serde_json::from_str(&local_storage()?.get_item(KEY).ok()??).ok();
     read().unwrap_or_default()
 }
 
@@ -49,11 +50,7 @@ pub(crate) fn forget(sent: &[PanicReport]) {
 }
 
 fn store(reports: &[PanicReport]) {
-    if let (Some(storage), Ok(json)) = (storage(), serde_json::to_string(reports)) {
+    if let (Some(storage), Ok(json)) = (local_storage(), serde_json::to_string(reports)) {
         let _ = storage.set_item(KEY, &json);
     }
-}
-
-fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok()?
 }

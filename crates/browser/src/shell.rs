@@ -1,10 +1,14 @@
 //! The page's side of being an installed app: the service worker, updates and installation.
 
-use crate::page::{document, is_visible, reload, window};
+use crate::{
+    boot_check,
+    page::{document, on_visibility, reload, window},
+    runtime::wait,
+};
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
-use jobsheet_manifest::{ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, WORKER_PATH};
-use js_sys::{Array, Promise, Reflect};
+use jobsheet_manifest::{ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, SYNC_TAG, WORKER_PATH};
+use js_sys::{Array, Reflect};
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -20,6 +24,16 @@ extern "C" {
 
     #[wasm_bindgen(method, catch)]
     async fn prompt(this: &BeforeInstallPromptEvent) -> Result<JsValue, JsValue>;
+
+    /// A registration in a browser that has Background Sync.
+    type SyncingRegistration;
+    type SyncManager;
+
+    #[wasm_bindgen(method, getter)]
+    fn sync(this: &SyncingRegistration) -> Option<SyncManager>;
+
+    #[wasm_bindgen(method, catch)]
+    async fn register(this: &SyncManager, tag: &str) -> Result<JsValue, JsValue>;
 }
 
 /// A newer version, downloaded and verified. This tab keeps its own until told to apply it.
@@ -33,23 +47,26 @@ pub struct InstallOffer {
     callback: Rc<dyn Fn(Option<InstallOffer>)>,
 }
 
-/// Registers the service worker and keeps looking for updates. `on_update` may be called more
-/// than once. A development build removes any worker instead, so that it is never stale.
-pub fn register(on_update: impl Fn(Update) + 'static) {
+/// Registers the service worker and keeps looking for updates. `on_update` hears of each one,
+/// and gets `None` if it is then rolled back. A development build removes any worker instead, so
+/// that it is never stale.
+pub fn register(on_update: impl Fn(Option<Update>) + 'static) {
     let Some(workers) = workers() else { return };
     if cfg!(debug_assertions) {
         return in_background(remove_worker(workers));
     }
+    let on_update = Rc::new(on_update);
+    let withdraw = Rc::clone(&on_update);
+    boot_check::on_rollback(move || withdraw(None));
     after_load(move || {
-        in_background(watch_for_updates(workers, Rc::new(on_update)));
+        in_background(watch_for_updates(workers, on_update));
         Interval::new(UPDATE_CHECK_INTERVAL_MS, check_for_update).forget();
         EventListener::new(&window(), "online", |_| check_for_update()).forget();
-        EventListener::new(&document(), "visibilitychange", |_| {
-            if is_visible() {
+        on_visibility(|is_visible| {
+            if is_visible {
                 check_for_update();
             }
-        })
-        .forget();
+        });
     });
 }
 
@@ -62,6 +79,19 @@ pub fn check_for_update() {
         // Registering again retries a first install that failed, which leaves no registration.
         let registration: ServiceWorkerRegistration = wait(workers.register(WORKER_PATH)).await?;
         JsFuture::from(registration.update()?).await.map(drop)
+    });
+}
+
+/// Asks the browser to wake the service worker for the outbox once it has a network, even if the
+/// app has been closed by then. Safari and Firefox cannot.
+pub(crate) fn request_background_sync() {
+    let Some(workers) = workers() else { return };
+    in_background(async move {
+        let registration: SyncingRegistration = wait(workers.ready()?).await?;
+        match registration.sync() {
+            Some(manager) => manager.register(SYNC_TAG).await.map(drop),
+            None => Ok(()),
+        }
     });
 }
 
@@ -134,13 +164,13 @@ pub fn is_secure() -> bool {
 
 async fn watch_for_updates(
     workers: ServiceWorkerContainer,
-    on_update: Rc<dyn Fn(Update)>,
+    on_update: Rc<dyn Fn(Option<Update>)>,
 ) -> Result<(), JsValue> {
     check_for_update();
     // Ready means that a first version is active, so any worker after it is an update.
     let registration: ServiceWorkerRegistration = wait(workers.ready()?).await?;
     let update = Update(registration.clone());
-    let offer = move || on_update(update.clone());
+    let offer = move || on_update(Some(update.clone()));
 
     // When another tab applies an update, this one is left running the older version.
     let (watched, offer_reload) = (registration.clone(), offer.clone());
@@ -190,9 +220,9 @@ async fn remove_worker(workers: ServiceWorkerContainer) -> Result<(), JsValue> {
     Ok(())
 }
 
-/// `None` on an insecure origin, and in some browsers' private windows.
-fn workers() -> Option<ServiceWorkerContainer> {
-    Some(window().navigator().service_worker()).filter(|workers| !workers.is_undefined())
+/// `None` in a worker, on an insecure origin, and in some browsers' private windows.
+pub(crate) fn workers() -> Option<ServiceWorkerContainer> {
+    Some(web_sys::window()?.navigator().service_worker()).filter(|workers| !workers.is_undefined())
 }
 
 /// The worker's downloads must not compete with the page's own.
@@ -211,8 +241,4 @@ fn in_background(work: impl Future<Output = Result<(), JsValue>> + 'static) {
             web_sys::console::debug_1(&error);
         }
     });
-}
-
-async fn wait<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
-    Ok(JsFuture::from(promise).await?.unchecked_into())
 }

@@ -1,18 +1,14 @@
 //! One user's local database, in IndexedDB.
 
-use crate::{
-    database::{Access, Database, Failure, Migration},
-    freezing::{Freezing, abort_on_freeze},
-};
-use futures::future::{join, join_all};
+use crate::database::{Access, Database, Failure, Migration, named, pairs, set, text};
+use futures::future::{join, join4};
 use idb::{KeyPath, KeyRange, ObjectStore, ObjectStoreParams, Query, Transaction};
 use jobsheet_client::{
     StorageError,
     ports::{HistoryWrite, Packs, Records, Snapshot, Store, Write},
 };
-use jobsheet_protocol::{Counter, Profile};
+use jobsheet_protocol::Counter;
 use js_sys::{Array, Object, Reflect, Uint8Array};
-use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::{JsCast, JsValue};
 
 const META: &str = "meta";
@@ -24,48 +20,98 @@ const DRAFTS: &str = "drafts";
 
 const HEAD: &str = "head";
 const PEOPLE: &str = "people";
+const PASS: &str = "pass";
 /// The fields of a pack's record. The revision is indexed, so a tab reads only what has changed.
 const REVISION: &str = "revision";
 const BYTES: &str = "bytes";
 
-const MIGRATIONS: &[Migration] = &[|database| {
-    for name in [META, OUTBOX, ATTENTION, HISTORY, DRAFTS] {
-        database.create_object_store(name, ObjectStoreParams::new())?;
-    }
-    let packs = database.create_object_store(PACKS, ObjectStoreParams::new())?;
-    packs.create_index(REVISION, KeyPath::new_single(REVISION), None)?;
-    Ok(())
-}];
+const MIGRATIONS: &[Migration] = &[
+    |database| {
+        for name in [META, OUTBOX, ATTENTION, HISTORY, DRAFTS] {
+            database.create_object_store(name, ObjectStoreParams::new())?;
+        }
+        let packs = database.create_object_store(PACKS, ObjectStoreParams::new())?;
+        packs.create_index(REVISION, KeyPath::new_single(REVISION), None)?;
+        Ok(())
+    },
+    #[cfg(feature = "test-build")]
+    |database| {
+        let added = database.create_object_store("next-release", ObjectStoreParams::new());
+        added.map(drop)
+    },
+];
+
+/// Who may use the database. It is stored there and checked in every transaction, so nothing
+/// that a tab began before a sign-out can land after it.
+#[derive(Clone, Copy)]
+pub(crate) enum Pass<'a> {
+    /// The tabs of the sign-in with this epoch.
+    SignedIn(&'a str),
+    /// Only the purge of that sign-in.
+    Purging(&'a str),
+}
 
 pub struct UserStore {
     database: Database,
-    freezing: Freezing,
+    pass: String,
     on_commit: Box<dyn Fn()>,
 }
 
-/// Names everything on the device that is this user's alone.
-pub(crate) fn scope(profile: &Profile) -> String {
-    format!("jobsheet-{}-{}", profile.firm, profile.user.id)
+impl Pass<'_> {
+    fn encode(self) -> String {
+        match self {
+            Self::SignedIn(epoch) => ["signed-in/", epoch].concat(),
+            Self::Purging(epoch) => ["purging/", epoch].concat(),
+        }
+    }
 }
 
 impl UserStore {
-    pub(crate) fn new(profile: &Profile, on_commit: impl Fn() + 'static) -> Self {
-        Self {
-            database: Database::new(scope(profile), MIGRATIONS),
-            freezing: Freezing::watch(),
-            on_commit: Box::new(on_commit),
+    /// Connects, migrating an earlier build's database first.
+    pub(crate) async fn open(
+        name: &str,
+        pass: Pass<'_>,
+        on_commit: Box<dyn Fn()>,
+    ) -> Result<Self, StorageError> {
+        let database = Database::new(name.into(), MIGRATIONS);
+        match database.open().await {
+            Err(StorageError::Unmigrated) => crate::migration::run(name, &database).await?,
+            outcome => outcome?,
         }
+        Ok(Self {
+            database,
+            pass: pass.encode(),
+            on_commit,
+        })
+    }
+
+    /// Makes this handle's pass the stored one: in place of `only_from`, or else of any. Gives
+    /// whether the database had one, and so was not new.
+    pub(crate) async fn claim(&self, only_from: Option<Pass<'_>>) -> Result<bool, StorageError> {
+        let only_from = only_from.map(Pass::encode);
+        let write = async |transaction: &Transaction| {
+            let meta = transaction.object_store(META)?;
+            let stored = get(&meta, PASS).await?;
+            if only_from.is_none() || only_from == stored {
+                set(&meta, PASS, Some(&self.pass))?;
+            }
+            Ok(stored.is_some())
+        };
+        self.database.transact(&[META], Access::Write, write).await
     }
 
     /// Half-typed text, by the name of its form.
     pub async fn drafts(&self) -> Result<Vec<(String, String)>, StorageError> {
         let read = async |transaction: &Transaction| {
-            let pairs = pairs(&transaction.object_store(DRAFTS)?).await?.into_iter();
-            Ok(Vec::from_iter(
-                pairs.filter_map(|(key, text)| Some((key.as_string()?, text))),
-            ))
+            let (meta, drafts) = (
+                transaction.object_store(META)?,
+                transaction.object_store(DRAFTS)?,
+            );
+            let (pass, drafts) = join(get(&meta, PASS), named(&drafts)).await;
+            self.check(pass?).and(drafts)
         };
-        self.transact(&[DRAFTS], Access::Read, read).await
+        let stores = [META, DRAFTS];
+        self.database.transact(&stores, Access::Read, read).await
     }
 
     /// `None` deletes the draft.
@@ -75,24 +121,19 @@ impl UserStore {
         text: Option<&str>,
     ) -> Result<(), StorageError> {
         let write = async |transaction: &Transaction| {
-            let (drafts, key) = (transaction.object_store(DRAFTS)?, JsValue::from_str(name));
-            match text {
-                Some(text) => drop(drafts.put(&text.into(), Some(&key))?),
-                None => drop(drafts.delete(key)?),
-            }
-            Ok(())
+            self.check(get(&transaction.object_store(META)?, PASS).await?)?;
+            set(&transaction.object_store(DRAFTS)?, name, text)
         };
-        self.transact(&[DRAFTS], Access::WriteRelaxed, write).await
+        let (stores, access) = ([META, DRAFTS], Access::WriteRelaxed);
+        self.database.transact(&stores, access, write).await
     }
 
-    async fn transact<T>(
-        &self,
-        stores: &[&str],
-        access: Access,
-        body: impl AsyncFnOnce(&Transaction) -> Result<T, Failure>,
-    ) -> Result<T, StorageError> {
-        self.freezing.until_running().await;
-        self.database.transact(stores, access, body).await
+    fn check(&self, stored: Option<String>) -> Result<(), Failure> {
+        match stored {
+            Some(pass) if pass == self.pass => Ok(()),
+            Some(_) => Err(Failure(StorageError::SignedOut)),
+            None => Err(Failure(StorageError::Cleared)),
+        }
     }
 }
 
@@ -102,26 +143,25 @@ impl Store for UserStore {
             let stores = [META, OUTBOX, ATTENTION].map(|name| transaction.object_store(name));
             let [meta, outbox, attention] = stores;
             let (meta, outbox, attention) = (meta?, outbox?, attention?);
-            let records = join_all([&meta, &outbox, &attention].map(pairs));
-            let (records, packs) = join(records, read_packs(transaction, packs)).await;
-            let mut records = records.into_iter();
-            let mut next = || records.next().unwrap_or(Ok(Vec::new()));
-            let meta = next()?;
-            let named = |name| {
-                meta.iter()
-                    .find(|(key, _)| key == name)
-                    .map(|r| r.1.clone())
+            let packs = read_packs(transaction, packs.clone());
+            let (meta, outbox, attention, packs) =
+                join4(named(&meta), pairs(&outbox), pairs(&attention), packs).await;
+            let mut meta = meta?;
+            let mut take = |name| {
+                let at = meta.iter().position(|(key, _)| key == name)?;
+                Some(meta.swap_remove(at).1)
             };
+            self.check(take(PASS))?;
             Ok(Snapshot {
-                head: named(HEAD),
-                people: named(PEOPLE),
-                outbox: by_counter(next()?),
-                attention: by_counter(next()?),
+                head: take(HEAD),
+                people: take(PEOPLE),
+                outbox: by_counter(outbox?),
+                attention: by_counter(attention?),
                 packs: packs?,
             })
         };
         let stores = [META, OUTBOX, ATTENTION, PACKS];
-        self.transact(&stores, Access::Read, read).await
+        self.database.transact(&stores, Access::Read, read).await
     }
 
     async fn history(&self) -> Result<Vec<String>, StorageError> {
@@ -132,21 +172,20 @@ impl Store for UserStore {
                 .await?;
             Ok(records.iter().filter_map(JsValue::as_string).collect())
         };
-        self.transact(&[HISTORY], Access::Read, read).await
+        self.database.transact(&[HISTORY], Access::Read, read).await
     }
 
     async fn commit(&self, write: &Write) -> Result<bool, StorageError> {
-        let was_frozen = Rc::new(Cell::new(false));
         let commit = async |transaction: &Transaction| {
             let meta = transaction.object_store(META)?;
-            let _watching = abort_on_freeze(meta.transaction(), Rc::clone(&was_frozen));
-            let head = meta.get(JsValue::from_str(HEAD))?.await?;
-            if head.map(|head| text(&head)) != write.base {
+            let (pass, head) = join(get(&meta, PASS), get(&meta, HEAD)).await;
+            self.check(pass?)?;
+            if head? != write.base {
                 return Ok(false);
             }
-            meta.put(&write.head.as_str().into(), Some(&HEAD.into()))?;
+            set(&meta, HEAD, Some(&write.head))?;
             if let Some(people) = &write.people {
-                meta.put(&people.into(), Some(&PEOPLE.into()))?;
+                set(&meta, PEOPLE, Some(people))?;
             }
             write_records(&transaction.object_store(OUTBOX)?, &write.outbox)?;
             write_records(&transaction.object_store(ATTENTION)?, &write.attention)?;
@@ -157,11 +196,8 @@ impl Store for UserStore {
             Ok(true)
         };
         let stores = [META, OUTBOX, ATTENTION, PACKS, HISTORY];
-        let is_committed = match self.transact(&stores, Access::Write, commit).await {
-            // Nothing was written, so it is as if another tab had got there first.
-            Err(_) if was_frozen.get() => false,
-            outcome => outcome?,
-        };
+        let is_committed = self.database.transact(&stores, Access::Write, commit);
+        let is_committed = is_committed.await?;
         if is_committed {
             (self.on_commit)();
         }
@@ -169,15 +205,9 @@ impl Store for UserStore {
     }
 }
 
-/// A value of the wrong type reads as empty text, which the client finds unreadable.
-fn text(value: &JsValue) -> String {
-    value.as_string().unwrap_or_default()
-}
-
-async fn pairs(store: &ObjectStore) -> Result<Vec<(JsValue, String)>, Failure> {
-    let (keys, values) = (store.get_all_keys(None, None)?, store.get_all(None, None)?);
-    let (keys, values) = join(keys.into_future(), values.into_future()).await;
-    Ok(keys?.into_iter().zip(values?.iter().map(text)).collect())
+async fn get(store: &ObjectStore, key: &str) -> Result<Option<String>, Failure> {
+    let value = store.get(JsValue::from_str(key))?.await?;
+    Ok(value.as_ref().map(text))
 }
 
 fn by_counter(pairs: Vec<(JsValue, String)>) -> Vec<(Counter, String)> {

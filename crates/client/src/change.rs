@@ -66,12 +66,10 @@ impl State {
         }
     }
 
-    /// Drops what can be downloaded again, and voids any reply that is on its way.
-    pub(crate) fn plan_forget_replica(&self) -> Change {
+    /// Has the next sync replace every job. Until then they stay, for use without signal.
+    pub(crate) fn plan_refill(&self) -> Change {
         let mut change = self.begin_change();
-        change.clear_replica();
         change.head.needs_refill = true;
-        change.head.lease = self.head.lease.next();
         change
     }
 

@@ -13,7 +13,7 @@ use std::cell::{Ref, RefCell};
 
 /// Each lost race means that another tab committed, so this is reached only if the store is
 /// broken.
-const COMMIT_TRIES: usize = 100;
+pub(crate) const COMMIT_TRIES: usize = 100;
 
 /// One tab's handle on one user's work.
 pub struct Client<S, E> {
@@ -100,9 +100,9 @@ impl<S: Store, E: Environment> Client<S, E> {
         self.change(|state| state.plan_withdraw(entry)).await
     }
 
-    /// Drops the downloaded jobs, and keeps all of the user's own work.
-    pub async fn forget_replica(&self) -> Result<(), StorageError> {
-        self.change(|state| Some(state.plan_forget_replica())).await
+    /// Has the next sync download every job again. The outbox is not touched.
+    pub async fn refill(&self) -> Result<(), StorageError> {
+        self.change(|state| Some(state.plan_refill())).await
     }
 
     pub(crate) async fn change(
@@ -135,7 +135,7 @@ impl<S: Store, E: Environment> Client<S, E> {
             }
             self.catch_up().await?;
         }
-        Err(StorageError::Failed("other tabs kept the database busy".into()).into())
+        Err(StorageError::busy().into())
     }
 
     async fn append(&self, intents: &[Intent]) -> Result<(), ActError> {

@@ -12,8 +12,28 @@ pub enum StorageError {
     /// A later build has upgraded the database.
     #[error("the stored data belongs to a newer version of the app")]
     Outdated,
+    /// An earlier build's database, which this one has yet to upgrade.
+    #[error("the stored data belongs to an older version of the app")]
+    Unmigrated,
+    /// The sign-in that this tab belongs to is over.
+    #[error("the user has signed out")]
+    SignedOut,
+    /// The browser or the user has deleted the database.
+    #[error("the stored data has been cleared")]
+    Cleared,
     #[error("{0}")]
     Failed(String),
+}
+
+impl StorageError {
+    /// Whether this tab can never use the database again.
+    pub fn is_final(&self) -> bool {
+        matches!(self, Self::Outdated | Self::SignedOut | Self::Cleared)
+    }
+
+    pub(crate) fn busy() -> Self {
+        Self::Failed("other tabs kept the database busy".into())
+    }
 }
 
 /// Why something that the user did was not accepted.

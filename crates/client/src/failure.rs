@@ -28,6 +28,8 @@ pub enum SyncFailure {
     RateLimited { wait_ms: u32 },
     /// Keep the queue and ask for sign-in.
     SignedOut,
+    /// Keep the queue, drop the jobs and sign out.
+    Revoked,
     /// Send a smaller batch.
     TooLarge,
     /// The server no longer talks to this build. Offer the update.
@@ -57,6 +59,7 @@ impl Answer {
         };
         Err(match (self.api_error(), self.status, self.retry_after_ms) {
             (Some(ApiError::SignedOut | ApiError::WrongIdentity), ..) => SyncFailure::SignedOut,
+            (Some(ApiError::Revoked), ..) => SyncFailure::Revoked,
             (Some(ApiError::UnknownCursor), ..) => SyncFailure::Restored,
             (_, 413, _) => SyncFailure::TooLarge,
             (_, 426, _) => SyncFailure::Outdated,

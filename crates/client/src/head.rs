@@ -26,6 +26,8 @@ pub(crate) struct Head {
     /// Entries up to here may have been sent, and never change.
     pub sealed_through: Counter,
     pub lease: Fence,
+    /// Who took the lease.
+    pub drainer: String,
     /// Failed exchanges so far. Entries count their attempts from it, so that a failure costs
     /// one write however long the queue is.
     pub failures: u32,
@@ -36,6 +38,8 @@ pub(crate) struct Head {
     pub needs_refill: bool,
     /// Whether the last page of a pull has arrived since the replica was cleared.
     pub is_filled: bool,
+    /// Whether one has arrived since the user signed in.
+    pub was_filled: bool,
     /// By the device's clock.
     pub last_sync_ms: Option<i64>,
     /// The device's clock less the server's, at the last sync.
@@ -52,11 +56,13 @@ impl Head {
             last_counter,
             sealed_through: last_counter,
             lease: Fence::default(),
+            drainer: String::new(),
             failures: 0,
             cursor: None,
             replica_born: 0,
             needs_refill: false,
             is_filled: false,
+            was_filled: false,
             last_sync_ms: None,
             clock_error_ms: 0,
         }

@@ -29,8 +29,9 @@ impl Load {
 
 impl State {
     /// Takes the lease.
-    pub(crate) fn plan_claim(&self) -> Change {
+    pub(crate) fn plan_claim(&self, drainer: &str) -> Change {
         let mut change = self.begin_change();
+        change.head.drainer = drainer.into();
         change.head.lease = self.head.lease.next();
         change
     }
@@ -51,6 +52,17 @@ impl State {
             change
         });
         (seal, self.request(&batch))
+    }
+
+    /// The entries that may have been sent, and have no receipt yet.
+    pub fn sealed(&self) -> impl Iterator<Item = &Entry> {
+        self.entries()
+            .take_while(|entry| entry.counter() <= self.head.sealed_through)
+    }
+
+    /// The name of whichever drainer last took the lease.
+    pub fn drainer(&self) -> &str {
+        &self.head.drainer
     }
 
     /// The entries that are neither set aside nor held back.
@@ -137,10 +149,8 @@ impl State {
             let found = batch.binary_search_by_key(&entry.counter(), |entry| entry.counter());
             found.is_ok()
         };
-        let sealed = self
-            .entries()
-            .take_while(|entry| entry.counter() <= self.head.sealed_through);
-        let (withdrawing, awaiting): (Vec<&Entry>, Vec<&Entry>) = sealed
+        let (withdrawing, awaiting): (Vec<&Entry>, Vec<&Entry>) = self
+            .sealed()
             .filter(|entry| !is_in_batch(entry) && (entry.is_withdrawing || !entry.is_resend))
             .take(limits::AWAITED_INTENTS)
             .partition(|entry| entry.is_withdrawing);
@@ -164,6 +174,7 @@ impl State {
             awaiting: awaiting.iter().map(|entry| entry.intent.id).collect(),
             withdrawals: withdrawing.into_iter().map(withdrawal).collect(),
             panics: Vec::new(),
+            health: None,
         }
     }
 }

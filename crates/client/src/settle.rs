@@ -103,6 +103,7 @@ impl State {
             .extend(rows.map(|row| (row.job.id, Some(Arc::clone(row)))));
         change.people.clone_from(&changes.people);
         change.head.is_filled |= !changes.more;
+        change.head.was_filled |= !changes.more;
     }
 
     /// Takes each entry with a receipt out of the outbox, and gives those that were applied.

@@ -34,6 +34,18 @@ pub struct State {
     jobs_version: u64,
 }
 
+/// How the device's copy of the jobs stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplicaHealth {
+    Whole,
+    /// A download of everything is due, or the first is under way.
+    Filling,
+    /// It was whole, and is being replaced.
+    Reset,
+    /// Part of it does not decode.
+    Damaged,
+}
+
 impl State {
     pub(crate) fn new(profile: Profile, device: DeviceId) -> Self {
         Self {
@@ -109,6 +121,31 @@ impl State {
     /// Whether the first download of jobs has finished.
     pub fn is_filled(&self) -> bool {
         self.head.is_filled
+    }
+
+    pub fn replica_health(&self) -> ReplicaHealth {
+        match &self.head {
+            _ if self.is_damaged => ReplicaHealth::Damaged,
+            head if head.was_filled && !head.is_filled => ReplicaHealth::Reset,
+            head if head.needs_refill || !head.is_filled => ReplicaHealth::Filling,
+            _ => ReplicaHealth::Whole,
+        }
+    }
+
+    /// Everything of the user's that the office does not have: waiting, rejected or unreadable.
+    pub fn unsent_count(&self) -> usize {
+        self.entries().len() + self.attention.len() + self.unreadable_count()
+    }
+
+    /// The newest counter that any of that has.
+    pub fn last_counter(&self) -> Counter {
+        self.head.last_counter
+    }
+
+    /// How long the oldest entry has waited.
+    pub fn oldest_age_ms(&self, now_ms: i64) -> Option<i64> {
+        let oldest = self.entries().next()?;
+        Some(now_ms.saturating_sub(oldest.intent.done_ms).max(0))
     }
 
     pub fn last_sync_ms(&self) -> Option<i64> {

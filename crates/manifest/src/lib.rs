@@ -5,9 +5,11 @@
 
 mod manifest;
 mod route;
+mod versions;
 
 pub use manifest::{Entry, Manifest, Version};
 pub use route::Route;
+pub use versions::{BOOT_MS, TabId, Versions};
 
 /// The file that answers every [`Route::Page`].
 pub const PAGE_PATH: &str = "/index.html";
@@ -17,6 +19,15 @@ pub const WORKER_PATH: &str = "/sw.js";
 
 /// What a page posts to a waiting worker once the user has accepted the update.
 pub const ACTIVATE_MESSAGE: &str = "activate";
+
+/// What a page posts to its worker if it cannot start, followed by its version.
+pub const BOOT_FAILED_MESSAGE: &str = "boot-failed ";
+
+/// The name of the `<meta>` that tells a page which version it is.
+pub const VERSION_META: &str = "jobsheet-version";
+
+/// The tag under which a page asks for Background Sync.
+pub const SYNC_TAG: &str = "outbox";
 
 /// The global in which the page's glue keeps a `beforeinstallprompt` event. The browser may fire
 /// it before the wasm has arrived, and does not fire it again.

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
-use std::fmt;
 
 /// The SHA-256 of a manifest's entries, in hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Version(String);
+pub struct Version(pub String);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -39,6 +38,12 @@ impl Manifest {
         }
     }
 
+    /// The app's own module, which also runs in its workers.
+    pub fn wasm(&self) -> Option<&Entry> {
+        let mut entries = self.entries.iter();
+        entries.find(|entry| entry.path.ends_with(".wasm"))
+    }
+
     pub fn entry(&self, path: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.path == path)
     }
@@ -55,12 +60,6 @@ impl Entry {
 
     pub fn matches(&self, content: &[u8]) -> bool {
         content.len() == self.size_bytes && sha256(content) == self.sha256
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
     }
 }
 

@@ -14,6 +14,8 @@ pub enum ApiError {
         message: String,
     },
     SignedOut,
+    /// The office ended this sign-in, so the device must drop its copy of the jobs.
+    Revoked,
     /// The email and password do not match, or the set-up link is not valid.
     WrongCredentials,
     /// The firm, user or device that the exchange names is not the sign-in's.
@@ -45,7 +47,7 @@ impl ApiError {
     pub fn status(&self) -> u16 {
         match self {
             Self::BadRequest { .. } => 400,
-            Self::SignedOut | Self::WrongCredentials => 401,
+            Self::SignedOut | Self::Revoked | Self::WrongCredentials => 401,
             Self::WrongIdentity | Self::CrossSite => 403,
             Self::NotFound => 404,
             Self::UnknownCursor => 409,

@@ -15,8 +15,8 @@ pub use account::{Credentials, DemoAccount, Profile, Setup, Welcome};
 pub use envelope::{Counter, Envelope, Unopened};
 pub use error::ApiError;
 pub use sync::{
-    Changes, Cursor, Outcome, PanicReport, Receipt, Stall, StallCause, SyncReply, SyncRequest,
-    Withdrawal,
+    Changes, Cursor, DeviceHealth, Outcome, PanicReport, Receipt, Stall, StallCause, SyncReply,
+    SyncRequest, Withdrawal,
 };
 
 /// The version of [`Changes`] and of the jobs in it.

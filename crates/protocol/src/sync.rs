@@ -37,6 +37,20 @@ pub struct SyncRequest {
     pub withdrawals: Vec<Withdrawal>,
     #[serde(default)]
     pub panics: Vec<PanicReport>,
+    #[serde(default)]
+    pub health: Option<DeviceHealth>,
+}
+
+/// How a device stood as it made a request, for the office.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceHealth {
+    /// The entries in its outbox, counting those in this request.
+    pub queue_depth: u32,
+    /// How long the oldest has waited. An age, as the device's clock may be wrong.
+    pub oldest_age_ms: Option<i64>,
+    /// The operations that wait for the user to repair them.
+    pub repairs: u32,
+    pub app_version: String,
 }
 
 /// Asks the server never to apply an intent. The receipt says [`Rejection::Withdrawn`], unless

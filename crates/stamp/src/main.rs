@@ -12,6 +12,9 @@ use anyhow::{Context as _, Result};
 use folder::Folder;
 use std::env;
 
+/// Gives a build that skips the slow steps of a release a working service worker all the same.
+const TEST_BUILD_VARIABLE: &str = "JOBSHEET_TEST_BUILD";
+
 fn main() -> Result<()> {
     if let Some(path) = env::args_os().nth(1) {
         let folder = Folder::new(path);
@@ -20,12 +23,15 @@ fn main() -> Result<()> {
     }
     let staging = env::var_os("TRUNK_STAGING_DIR").context("usage: jobsheet-stamp FOLDER")?;
     let folder = Folder::new(staging);
-    page::add_start_up(&folder)?;
-    if env::var("TRUNK_PROFILE")? == "release" {
-        worker::bundle(&folder)?;
-        worker::stamp_manifest(&folder)?;
-        compress::add_copies(&folder)
-    } else {
-        worker::disable(&folder)
+    let app_glue = page::add_start_up(&folder)?;
+    let is_release = env::var("TRUNK_PROFILE")? == "release";
+    if !is_release && env::var_os(TEST_BUILD_VARIABLE).is_none() {
+        return worker::disable(&folder);
+    }
+    worker::bundle(&folder, &app_glue)?;
+    worker::stamp_manifest(&folder)?;
+    match is_release {
+        true => compress::add_copies(&folder),
+        false => Ok(()),
     }
 }

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 const SCRIPT: &str = "jobsheet-app-0123456789abcdef.js";
 const WASM: &str = "jobsheet-app-0123456789abcdef_bg.wasm";
+const PAGE: &str = r#"<meta name="jobsheet-version" content="">"#;
 
 fn tool() -> Command {
     Command::new(env!("CARGO_BIN_EXE_jobsheet-stamp"))
@@ -17,12 +18,10 @@ fn build(profile: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::create_dir(folder.path().join("icons")).unwrap();
     let worker = ["jobsheet-sw.js", "jobsheet-sw_bg.wasm"];
-    for name in ["index.html", "icons/any.png", SCRIPT, WASM]
-        .into_iter()
-        .chain(worker)
-    {
+    for name in ["icons/any.png", SCRIPT, WASM].into_iter().chain(worker) {
         fs::write(folder.path().join(name), name.repeat(50)).unwrap();
     }
+    fs::write(folder.path().join("index.html"), PAGE.repeat(50)).unwrap();
     let mut hook = tool();
     hook.env("TRUNK_STAGING_DIR", folder.path())
         .env("TRUNK_PROFILE", profile);
@@ -61,6 +60,13 @@ fn manifest_lists_the_files_as_they_are_served_and_nothing_else() {
 }
 
 #[test]
+fn page_names_the_version_that_the_manifest_has() {
+    let folder = build("release");
+    let named = format!(r#"content="{}">"#, manifest(&folder).version.0);
+    assert!(text(&folder, "index.html").contains(&named));
+}
+
+#[test]
 fn compressed_copies_hold_the_finished_file() {
     let folder = build("release");
     let (mut from_brotli, mut from_gzip) = (Vec::new(), Vec::new());
@@ -80,7 +86,7 @@ fn restamping_changes_the_worker_only_if_a_file_has_changed() {
     restamp(&folder);
     assert_eq!(text(&folder, "sw.js"), script);
 
-    fs::write(folder.path().join("index.html"), "changed").unwrap();
+    fs::write(folder.path().join(WASM), "changed").unwrap();
     restamp(&folder);
     assert_ne!(manifest(&folder).version, version);
     assert!(!folder.path().join("index.html.br").exists());

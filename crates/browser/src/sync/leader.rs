@@ -1,20 +1,19 @@
 //! The leading tab's loop: run a round, then wait for a reason to run another.
 
 use super::{Tab, Wake, events::EventStream};
-use crate::{http, lock::Lock, page::Browser, panic};
+use crate::{
+    lock::Lock,
+    recovery::{self, Trigger},
+    runtime::{self, Browser},
+};
 use futures::{
     FutureExt, StreamExt,
     channel::mpsc::{self, UnboundedReceiver},
     select_biased,
     stream::FuturesUnordered,
 };
-use gloo_net::http::Method;
 use gloo_timers::{callback::Interval, future::TimeoutFuture};
-use jobsheet_client::{
-    Answer, Drainer, Next,
-    ports::{Environment, Transport},
-};
-use jobsheet_protocol::{SyncRequest, paths};
+use jobsheet_client::{Drainer, Next, ports::Environment};
 use std::rc::Rc;
 
 /// However busy or idle the tab: a stream that dies in a basement says nothing, and entries that
@@ -27,15 +26,16 @@ const RECONNECT_JITTER_MS: f64 = 500.0;
 const STREAM_RETRY_MS: u32 = 1_000;
 
 pub(super) async fn stand(tab: Rc<Tab>) {
-    loop {
-        let lock = Lock::acquire(&format!("{}-leader", tab.scope)).await;
+    while !tab.has_ended.get() {
+        let lock = Lock::acquire(&format!("{}-leader", tab.database)).await;
+        recovery::run(Trigger::Leadership, Some(&tab)).await;
         let (sender, wakes) = mpsc::unbounded();
         tab.wakes.replace(Some(sender));
         let leader = Leader {
             tab: &tab,
             lock,
             wakes,
-            drainer: Drainer::default(),
+            drainer: Drainer::named(runtime::name()),
             stream: None,
         };
         leader.lead().await;
@@ -55,7 +55,8 @@ impl Leader<'_> {
     async fn lead(mut self) {
         let tab = Rc::clone(self.tab);
         let _polling = Interval::new(POLL_MS, move || tab.wake_here(Wake::Everything));
-        while !self.lock.is_stolen() {
+        // A tab that can no longer use the database must not keep the others from leading.
+        while !self.lock.is_stolen() && !self.tab.has_ended.get() {
             // One round answers everything that has asked for one.
             while let Some(Some(wake)) = self.wakes.next().now_or_never() {
                 self.heed(wake);
@@ -68,16 +69,14 @@ impl Leader<'_> {
         }
     }
 
-    /// Never cancelled, even if the lock is stolen: its next commit is refused instead.
     async fn round(&mut self) -> Next {
-        let _draining = Lock::acquire(&format!("{}-drain", self.tab.scope)).await;
         let (tab, lock) = (self.tab, &self.lock);
         let report = |status: &_| {
             if !lock.is_stolen() {
                 tab.report(status);
             }
         };
-        self.drainer.round(&tab.client, &**tab, report).await
+        tab.round(&mut self.drainer, &report).await
     }
 
     async fn wait(&mut self, next: Next) {
@@ -86,7 +85,7 @@ impl Leader<'_> {
             timers.push(TimeoutFuture::new(ms));
         }
         let may_be_cut_short = !matches!(next, Next::NotBefore { .. });
-        loop {
+        while !self.tab.has_ended.get() {
             let wake = select_biased! {
                 () = self.lock.stolen().fuse() => return,
                 wake = self.wakes.select_next_some() => wake,
@@ -128,18 +127,5 @@ impl Leader<'_> {
             }
             Wake::StreamRefused => Some(POLL_WITHOUT_STREAM_MS),
         }
-    }
-}
-
-impl Transport for Tab {
-    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
-        self.is_wanted.set(false);
-        request.panics = panic::unsent();
-        let json = serde_json::to_string(&request).ok();
-        let answer = http::call(Method::POST, paths::SYNC, json).await?;
-        if !request.panics.is_empty() && answer.clone().into_reply(request.device).is_ok() {
-            panic::forget(&request.panics);
-        }
-        Some(answer)
     }
 }

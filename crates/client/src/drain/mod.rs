@@ -50,6 +50,7 @@ pub enum Next {
 /// Sends the outbox and pulls changes. Two at once are wasteful, but safe.
 #[derive(Default)]
 pub struct Drainer {
+    name: String,
     status: SyncStatus,
     is_link_good: bool,
     batch_size: BatchSize,
@@ -58,6 +59,14 @@ pub struct Drainer {
 }
 
 impl Drainer {
+    /// The name is stored with the lease, to show who is sending.
+    pub fn named(name: String) -> Self {
+        Self {
+            name,
+            ..Self::default()
+        }
+    }
+
     pub fn status(&self) -> &SyncStatus {
         &self.status
     }

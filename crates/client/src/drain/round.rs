@@ -43,7 +43,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         report: &impl Fn(&SyncStatus),
     ) -> HasMore {
         let claim = client.commit(|state| {
-            let change = state.plan_claim();
+            let change = state.plan_claim(&drainer.name);
             let fence = change.head.lease;
             Ok::<_, Halt>((Some(change), fence))
         });

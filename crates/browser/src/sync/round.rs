@@ -1,0 +1,99 @@
+//! One round of sync, the same for the leading tab and the service worker.
+
+use super::Tab;
+use crate::{
+    account::sign_out,
+    http,
+    lock::Lock,
+    notice::Notice,
+    panic,
+    recovery::{self, Trigger},
+    runtime, time,
+};
+use gloo_net::http::Method;
+use jobsheet_client::{
+    Answer, Drainer, Next, StorageError, SyncFailure, SyncStatus, ports::Transport,
+};
+use jobsheet_protocol::{DeviceHealth, SyncRequest, paths};
+use std::rc::Rc;
+
+impl Tab {
+    /// Never cancelled, even if its lock is stolen: its next commit is refused instead.
+    pub(super) async fn round(
+        self: &Rc<Self>,
+        drainer: &mut Drainer,
+        report: &dyn Fn(&SyncStatus),
+    ) -> Next {
+        recovery::run(Trigger::Drain, Some(self)).await;
+        let draining = Lock::acquire(&format!("{}-drain", self.database)).await;
+        let next = drainer.round(&self.client, &**self, |status| {
+            self.mind_replica();
+            report(status);
+        });
+        let next = next.await;
+        drop(draining);
+        match &drainer.status().failure {
+            Some(SyncFailure::Storage(error)) => self.heed(error),
+            // If this cannot be stored, the next round is refused as well and tries again.
+            Some(SyncFailure::Revoked) => drop(self.leave(None, Some(Notice::Revoked)).await),
+            _ => {}
+        }
+        next
+    }
+
+    /// Signs the user out of the device, with or without signal. Their unsent work stays for
+    /// their next sign-in, apart from any up to `discard_through`.
+    pub async fn sign_out(&self, discard_through: Option<u32>) -> Result<(), StorageError> {
+        self.leave(discard_through, None).await
+    }
+
+    async fn leave(
+        &self,
+        discard_through: Option<u32>,
+        notice: Option<Notice>,
+    ) -> Result<(), StorageError> {
+        let tell = |records: &mut jobsheet_wal::Records| notice.iter().for_each(|n| records.put(n));
+        let begun = match sign_out::begin(&self.sign_in, discard_through, &tell).await {
+            // Another tab got there first.
+            Err(crate::Error::Refused(_)) => None,
+            begun => Some(begun?),
+        };
+        self.has_ended.set(true);
+        if let Some(handle) = begun {
+            // The user is signed out now, and recovery redoes whatever fails here.
+            let _ = sign_out::advance(handle).await;
+        }
+        self.listener.on_ended(StorageError::SignedOut);
+        Ok(())
+    }
+
+    fn health(&self) -> DeviceHealth {
+        let state = self.client.state();
+        DeviceHealth {
+            queue_depth: state.entries().len() as u32,
+            oldest_age_ms: state.oldest_age_ms(time::now_ms()),
+            repairs: recovery::last().map_or(0, |report| report.repairs as u32),
+            app_version: runtime::version().0,
+        }
+    }
+}
+
+impl Transport for Tab {
+    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
+        self.is_wanted.set(false);
+        request.panics = panic::unsent();
+        request.health = Some(self.health());
+        let json = serde_json::to_string(&request).ok();
+        if !request.intents.is_empty() {
+            crash_point!("send.after-sealed");
+        }
+        let answer = http::call(Method::POST, paths::SYNC, json).await?;
+        if !request.intents.is_empty() {
+            crash_point!("send.before-settled");
+        }
+        if !request.panics.is_empty() && answer.clone().into_reply(request.device).is_ok() {
+            panic::forget(&request.panics);
+        }
+        Some(answer)
+    }
+}

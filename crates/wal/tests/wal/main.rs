@@ -1,0 +1,7 @@
+#![cfg(test)]
+
+mod compaction;
+mod device;
+mod leases;
+mod recovery;
+mod transitions;
