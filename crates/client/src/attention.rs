@@ -23,6 +23,7 @@ pub struct Attention {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub intent: Queued,
+    #[serde(deserialize_with = "jobsheet_protocol::rejection_or_unknown")]
     pub rejection: Rejection,
 }
 

@@ -4,7 +4,7 @@ use crate::{Edit, Field, Status, UserId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "reason", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub enum Rejection {
     /// The visit now belongs to someone else, or to no one.
     Reassigned {

@@ -9,11 +9,13 @@ mod account;
 mod envelope;
 mod error;
 pub mod limits;
+mod rejection;
 mod sync;
 
 pub use account::{Credentials, DemoAccount, Profile, Setup, Welcome};
 pub use envelope::{Counter, Envelope, Unopened};
 pub use error::ApiError;
+pub use rejection::rejection_or_unknown;
 pub use sync::{
     Changes, Cursor, Outcome, PanicReport, Receipt, Stall, StallCause, SyncReply, SyncRequest,
     Withdrawal,

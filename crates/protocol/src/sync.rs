@@ -88,7 +88,7 @@ pub struct Receipt {
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Applied,
-    Rejected(Rejection),
+    Rejected(#[serde(deserialize_with = "crate::rejection_or_unknown")] Rejection),
 }
 
 /// The intent that the server could not decide. It did not look at any after it.

@@ -2,7 +2,7 @@
 
 use crate::format::examples;
 use jobsheet_domain::{Action, Rejection};
-use jobsheet_protocol::{Envelope, StallCause, SyncRequest, Unopened};
+use jobsheet_protocol::{Envelope, Outcome, StallCause, SyncRequest, Unopened};
 use serde_json::{from_str, json, value::RawValue};
 
 fn request() -> SyncRequest {
@@ -45,8 +45,14 @@ fn request_may_lack_every_list_and_carry_unknown_fields() {
 
 #[test]
 fn reasons_that_only_a_newer_server_knows_still_decode() {
-    let rejection = from_str::<Rejection>(r#"{"reason": "invoiced", "number": 7}"#);
-    assert_eq!(rejection.unwrap(), Rejection::Unknown);
+    for reason in [
+        json!("invoiced"),
+        json!({"invoiced": {"number": 7}}),
+        json!({"required": {"subject": "signature"}}),
+    ] {
+        let outcome = from_str::<Outcome>(&json!({"rejected": reason}).to_string());
+        assert_eq!(outcome.unwrap(), Outcome::Rejected(Rejection::Unknown));
+    }
     assert_eq!(
         from_str::<StallCause>(r#""migrating""#).unwrap(),
         StallCause::Transient
