@@ -1,11 +1,10 @@
 //! Rejected changes, with the user's own words and the ways to deal with them.
 
-use super::SyncBadge;
+use super::{Each, SyncBadge};
 use crate::{state::Session, words};
 use jobsheet_browser::page;
 use jobsheet_client::{Attention, Badge, Refusal};
 use jobsheet_domain::{Edit, JobId, Rejection};
-use jobsheet_protocol::Counter;
 use leptos::{prelude::*, task::spawn_local};
 
 /// The items of one job, or else all of them.
@@ -18,17 +17,17 @@ pub fn AttentionList(#[prop(optional)] job: Option<JobId>) -> impl IntoView {
         Vec::from_iter(items.cloned())
     });
     view! {
-        <For each=move || items.get() key=identity let:item>
+        <Each of=move || items.get() key=identity let:item>
             <Item item links_to_job=job.is_none() />
-        </For>
+        </Each>
     }
     .into_any()
 }
 
 /// Differs whenever an item has something new to say, so that it is drawn again.
-pub(super) fn identity(item: &Attention) -> (Counter, usize, String) {
+pub(super) fn identity(item: &Attention) -> String {
     let reason = serde_json::to_string(&item.first.rejection).unwrap_or_default();
-    (item.key(), item.knock_ons.len(), reason)
+    format!("{} {} {reason}", item.key(), item.knock_ons.len())
 }
 
 #[component]

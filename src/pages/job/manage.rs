@@ -2,7 +2,7 @@
 
 use super::Shown;
 use crate::{
-    components::{Card, Confirm, DraftField, FormError, Picker, on_submit},
+    components::{Card, Confirm, DraftField, FormError, Picker, When, on_submit},
     pages::job_form::engineer_options,
 };
 use jobsheet_domain::{Action, Edit, Life, Swap, UserId};
@@ -17,10 +17,8 @@ pub fn Manage(job: Shown) -> impl IntoView {
         !row.has_departed && matches!(row.job.life, Life::Live | Life::Cancelled { .. })
     });
     // The reducer knows who may do what, so ask it.
-    let allows = move |action: Action| {
-        let verdict = job.select(move |row, state| state.allows(&row.job, action.clone()));
-        move || verdict.get()
-    };
+    let allows =
+        move |action: Action| job.select(move |row, state| state.allows(&row.job, action.clone()));
     let may_plan = allows(Action::Cancel {
         reason: String::new(),
     });
@@ -35,29 +33,29 @@ pub fn Manage(job: Shown) -> impl IntoView {
         });
     };
     view! {
-        <Show when=move || is_editable.get()>
+        <When holds=is_editable>
             <Card title="Manage">
-                <Show when=may_plan>
+                <When holds=may_plan>
                     <Assign job />
-                </Show>
+                </When>
                 <div class="buttons">
                     <a class="button" href=format!("/jobs/{}/edit", job.id)>
                         "Edit job"
                     </a>
-                    <Show when=may_plan>
+                    <When holds=may_plan>
                         <Cancel job />
-                    </Show>
-                    <Show when=may_delete>
+                    </When>
+                    <When holds=may_delete>
                         <Confirm
                             label="Delete job"
                             question="Delete this job for good?"
                             answer="Yes, delete it"
                             on_confirm=delete
                         />
-                    </Show>
+                    </When>
                 </div>
             </Card>
-        </Show>
+        </When>
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Shown;
 use crate::{
-    components::{Card, DraftField, FormError, Icon, Kind, SyncBadge, on_submit},
+    components::{Card, DraftField, Each, FormError, Icon, Kind, SyncBadge, When, on_submit},
     words,
 };
 use icondata_lu as lu;
@@ -50,11 +50,11 @@ pub fn Parts(job: Shown) -> impl IntoView {
     view! {
         <Card title="Parts">
             <ul class="lines parts">
-                <For each=names key=String::clone children=line />
+                <Each of=names key=String::clone children=line />
             </ul>
-            <Show when=move || totals.read().is_empty()>
+            <When holds=move || totals.read().is_empty()>
                 <p class="muted">"None used yet."</p>
-            </Show>
+            </When>
             <form class="part-form" on:submit=add>
                 <DraftField draft label=NAME />
                 <DraftField draft label=QUANTITY kind=Kind::Number placeholder="1" />

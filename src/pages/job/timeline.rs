@@ -2,7 +2,7 @@
 
 use super::{Shown, note::OwnNote};
 use crate::{
-    components::{SyncBadge, flag_line},
+    components::{Each, SyncBadge, When, flag_line},
     words,
 };
 use jobsheet_client::{Badge, Row, State, Target};
@@ -46,13 +46,13 @@ pub fn Timeline(job: Shown) -> impl IntoView {
     };
     view! {
         <ol class="lines records timeline" aria-label="Timeline">
-            <For each=first key=|line| line.id children=entry />
+            <Each of=first key=|line| line.id children=entry />
         </ol>
-        <Show when=move || { lines.read().len() > shown.get() }>
+        <When holds=move || { lines.read().len() > shown.get() }>
             <button class="button" on:click=move |_| *shown.write() += PAGE_LINES>
                 "Show earlier"
             </button>
-        </Show>
+        </When>
     }
 }
 

@@ -3,7 +3,9 @@
 mod model;
 
 use crate::{
-    components::{BackLink, DraftField, FormError, Kind, PageTitle, Picker, TextField, on_submit},
+    components::{
+        BackLink, DraftField, FormError, Kind, PageTitle, Picker, TextField, When, on_submit,
+    },
     state::{Draft, Session},
     words,
 };
@@ -65,9 +67,9 @@ pub fn EditJobPage() -> impl IntoView {
             <div class="page narrow">
                 <BackLink href=format!("/jobs/{id}") label="Back to the job" />
                 <PageTitle title="Edit job" />
-                <Show when=move || is_held.get() fallback=|| "This job is not on this device.">
+                <When holds=is_held fallback=|| "This job is not on this device.">
                     <EditJob id />
-                </Show>
+                </When>
             </div>
         }
         .into_any()

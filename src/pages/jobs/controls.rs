@@ -1,7 +1,7 @@
 //! The tabs, search box and filters above the list.
 
 use crate::{
-    components::{Icon, Picker},
+    components::{Icon, Picker, When},
     state::{Session, lasting},
 };
 use icondata_lu as lu;
@@ -105,13 +105,13 @@ pub fn Filters(is_office: Memo<bool>) -> impl IntoView {
             value=Signal::derive(move || lasting(query).read().filter)
             on_pick=Callback::new(move |filter| query.write().filter = filter)
         />
-        <Show when=move || is_office.get()>
+        <When holds=is_office>
             <Picker
                 label="Whose jobs"
                 options=people.into()
                 value=Signal::derive(move || lasting(query).read().who)
                 on_pick=Callback::new(move |who| query.write().who = who)
             />
-        </Show>
+        </When>
     }
 }

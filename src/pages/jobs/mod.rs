@@ -5,7 +5,7 @@ mod row;
 mod window;
 
 use crate::{
-    components::{EmptyState, Notice, PageTitle},
+    components::{EmptyState, Notice, PageTitle, When},
     state::{Session, lasting},
     words,
 };
@@ -50,7 +50,7 @@ pub fn JobsPage() -> impl IntoView {
                 <Search />
                 <Filters is_office />
             </div>
-            <Show when=move || { flagged.get() > 0 }>
+            <When holds=move || { flagged.get() > 0 }>
                 <Notice icon=lu::LuFlag>
                     {move || {
                         format!(
@@ -61,11 +61,11 @@ pub fn JobsPage() -> impl IntoView {
                         "Show flagged jobs"
                     </button>
                 </Notice>
-            </Show>
+            </When>
             <Window listing />
-            <Show when=move || is_empty.get()>
+            <When holds=is_empty>
                 <NoJobs />
-            </Show>
+            </When>
         </div>
     }
 }

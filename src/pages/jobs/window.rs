@@ -1,6 +1,7 @@
 //! Draws only the rows near the screen, so a list costs the same at any length.
 
 use super::row::JobRow;
+use crate::components::Each;
 use jobsheet_client::Listing;
 use leptos::{ev, html::Ul, prelude::*};
 use std::ops::Range;
@@ -59,9 +60,9 @@ pub fn Window(listing: Memo<Listing>) -> impl IntoView {
             style=("--rows", move || total.get().to_string())
             style=("--rows-above", move || drawn.read().start.to_string())
         >
-            <For each=jobs key=|id| *id let:id>
+            <Each of=jobs key=|id| *id let:id>
                 <JobRow id />
-            </For>
+            </Each>
         </ul>
     }
 }
