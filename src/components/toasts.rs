@@ -1,7 +1,7 @@
 //! What the user must hear of at once. Toasts sit at the top, clear of the main action, and
 //! stay until they are answered.
 
-use super::{Icon, attention::identity};
+use super::{Each, Icon, attention::identity};
 use crate::{
     state::{Installation, Session, Upkeep},
     words,
@@ -34,9 +34,9 @@ pub fn Toasts() -> impl IntoView {
     view! {
         <div class="toasts">
             {move || session.alert.get().map(alert)}
-            <For each=move || unseen.get() key=identity let:item>
+            <Each of=move || unseen.get() key=identity let:item>
                 <Rejected item />
-            </For> <DeviceNews /> <UpdateOffer />
+            </Each> <DeviceNews /> <UpdateOffer />
         </div>
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{sign_in::SignInForm, sign_out::SignOut};
 use crate::{
-    components::{Card, PageTitle},
+    components::{Card, PageTitle, When},
     state::Session,
     words,
 };
@@ -30,12 +30,12 @@ pub fn AccountPage() -> impl IntoView {
     view! {
         <div class="page narrow">
             <PageTitle title="Account" />
-            <Show when=move || has_expired.get()>
+            <When holds=has_expired>
                 <Card title="Your sign-in has ended">
                     <p>"Your work is safe on this device, and will sync once you are back in."</p>
                     <SignInForm on_signed_in email=own_email.get_value() />
                 </Card>
-            </Show>
+            </When>
             <Card title="Signed in as">
                 <dl class="facts">
                     <dt>"Name"</dt>

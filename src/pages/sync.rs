@@ -1,7 +1,7 @@
 //! `/sync`: what has not reached the office, and why.
 
 use crate::{
-    components::{AttentionList, Card, EmptyState, Icon, Notice, PageTitle, SyncBadge},
+    components::{AttentionList, Card, EmptyState, Icon, Notice, PageTitle, SyncBadge, When},
     state::{Installation, Session},
     words,
 };
@@ -39,15 +39,15 @@ pub fn SyncPage() -> impl IntoView {
                     "Sync now"
                 </button>
             </header>
-            <Show when=move || is_clock_wrong.get()>
+            <When holds=is_clock_wrong>
                 <Notice icon=lu::LuClock>
                     "This device’s clock is wrong. Your work still syncs in order, but it shows
                     the times that this device gave."
                 </Notice>
-            </Show>
-            <Show when=move || has_attention.get()>
+            </When>
+            <When holds=has_attention>
                 <h2>"To review"</h2>
-            </Show>
+            </When>
             <AttentionList />
             <Queue />
             <Device />
@@ -69,24 +69,24 @@ fn Queue() -> impl IntoView {
     let line = move |(entry, badge)| view! { <Line entry badge /> };
     view! {
         <Card title="Queue">
-            <Show when=move || waiting.get() == 0>
+            <When holds=move || waiting.get() == 0>
                 <EmptyState
                     icon=lu::LuCheckCheck
                     title="Nothing is waiting"
                     hint="Changes wait here, safe on this device, whenever there is no signal."
                 />
-            </Show>
+            </When>
             <ol class="lines records" aria-label="Queue">
                 {move || entries.get().into_iter().map(line).collect_view()}
             </ol>
-            <Show when=move || { waiting.get() > shown.get() }>
+            <When holds=move || { waiting.get() > shown.get() }>
                 <button class="button" on:click=move |_| *shown.write() += PAGE_ENTRIES>
                     {move || {
                         format!("Show more ({} left)", waiting.get().saturating_sub(shown.get()))
                     }}
                 </button>
-            </Show>
-            <Show when=move || { unreadable.get() > 0 }>
+            </When>
+            <When holds=move || { unreadable.get() > 0 }>
                 <Notice icon=lu::LuTriangleAlert>
                     {move || {
                         format!(
@@ -95,15 +95,15 @@ fn Queue() -> impl IntoView {
                         )
                     }}
                 </Notice>
-            </Show>
-            <Show when=move || has_unsent.get()>
+            </When>
+            <When holds=has_unsent>
                 <div class="buttons">
                     <button class="button" on:click=move |_| session.download_unsent()>
                         <Icon icon=lu::LuDownload />
                         "Download unsent work"
                     </button>
                 </div>
-            </Show>
+            </When>
         </Card>
     }
 }

@@ -12,7 +12,7 @@ use jobsheet_browser::{
 use jobsheet_client::{ActError, Query, State, StorageError, SyncStatus};
 use jobsheet_domain::{Action, JobId};
 use leptos::{prelude::*, task::spawn_local};
-use std::{ops::Range, rc::Rc, time::Duration};
+use std::{ops::Range, pin::Pin, rc::Rc, time::Duration};
 
 const DATE_CHECK: Duration = Duration::from_secs(30);
 
@@ -167,6 +167,11 @@ impl Session {
 
     /// Runs `work` in the background, and tells the user if it fails.
     pub fn or_alert(self, work: impl Future<Output = Result<(), ActError>> + 'static) {
+        self.spawn(Box::pin(work));
+    }
+
+    /// Not generic, so that it is compiled once.
+    fn spawn(self, work: Pin<Box<dyn Future<Output = Result<(), ActError>>>>) {
         spawn_local(async move {
             if let Err(error) = work.await {
                 self.alert.set(Some(self.explain(&error)));

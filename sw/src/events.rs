@@ -6,6 +6,7 @@ use crate::{
     scope::scope,
     worker::Worker,
 };
+use futures::FutureExt;
 use gloo_events::EventListener;
 use jobsheet_browser::runtime::wait;
 use jobsheet_manifest::{ACTIVATE_MESSAGE, BOOT_FAILED_MESSAGE, Route, TabId, Version};
@@ -117,11 +118,13 @@ fn on<E: JsCast + 'static>(
 }
 
 fn promise<T: Into<JsValue>>(work: impl Future<Output = Result<T>> + 'static) -> Promise {
-    future_to_promise(async { Ok(work.await.map_err(JsError::from)?.into()) })
+    // Boxed, so that the code around it is compiled once.
+    let work = async { Ok(work.await.map_err(JsError::from)?.into()) };
+    future_to_promise(work.boxed_local())
 }
 
 /// Keeps the worker alive until `work` ends.
 fn extend(event: &ExtendableEvent, work: impl Future<Output = Result<()>> + 'static) -> Result<()> {
-    let done = promise(async { work.await.map(|()| JsValue::UNDEFINED) });
+    let done = promise(work.map(|outcome| outcome.map(|()| JsValue::UNDEFINED)));
     Ok(event.wait_until(&done)?)
 }

@@ -13,7 +13,10 @@ pub async fn reach(point: &str) {
         points().iter().any(|listed| listed == point),
         "{point} is not on the list that the tests work through"
     );
-    let answer = Request::get(&format!("/api/crash-point/{point}"));
-    let status = answer.send().await.ok().map(|answer| answer.status());
-    assert_ne!(status, Some(PANIC_STATUS), "told to panic at {point}");
+    let request = Request::get(&format!("/api/crash-point/{point}"));
+    if let Ok(answer) = request.send().await {
+        assert_ne!(answer.status(), PANIC_STATUS, "told to panic at {point}");
+        // Chromium allows an installing worker only three answers that it has not read.
+        let _ = answer.binary().await;
+    }
 }

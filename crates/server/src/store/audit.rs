@@ -3,7 +3,7 @@
 use super::{Connection, bulk, to_json, unreadable};
 use crate::commit::{Author, Decision, Entry, Submission};
 use jobsheet_domain::{IntentId, JobId, UserId};
-use jobsheet_protocol::{Counter, Envelope, Outcome, Receipt, Withdrawal};
+use jobsheet_protocol::{Counter, Envelope, Outcome, Receipt, Withdrawal, rejection_or_unknown};
 use serde_json::value::RawValue;
 use sqlx::{FromRow, QueryBuilder, Row, sqlite::SqliteRow, types::Text};
 use std::collections::HashMap;
@@ -35,7 +35,8 @@ impl FromRow<'_, SqliteRow> for Entry {
 
 fn outcome(id: IntentId, rejection: Option<&str>) -> sqlx::Result<Outcome> {
     rejection.map_or(Ok(Outcome::Applied), |json| {
-        let rejection = serde_json::from_str(json).map_err(|_| unreadable("rejection", id))?;
+        let rejection = rejection_or_unknown(&mut serde_json::Deserializer::from_str(json));
+        let rejection = rejection.map_err(|_| unreadable("rejection", id))?;
         Ok(Outcome::Rejected(rejection))
     })
 }

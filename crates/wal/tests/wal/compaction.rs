@@ -10,7 +10,10 @@ fn log_stays_bounded_and_a_compacted_key_is_still_refused() {
     let whole = finished.iter().filter(|it| it.state == State::Committed);
     assert_eq!((finished.len(), whole.count()), (50, 10));
     assert_eq!(finished[0].state, State::Compacted);
-    assert_eq!(device.begin(file(150)).err(), Some(Refusal::Duplicate.into()));
+    assert_eq!(
+        device.begin(file(150)).err(),
+        Some(Refusal::Duplicate.into())
+    );
 }
 
 #[test]

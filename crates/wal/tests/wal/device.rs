@@ -106,10 +106,16 @@ impl Host for Tab {
         Ok(self.0.records())
     }
 
-    async fn update(&self, change: &dyn Fn(&mut Records) -> Result<(), Refusal>) -> Result<(), Error> {
+    async fn update(
+        &self,
+        change: &dyn Fn(&mut Records) -> Result<(), Refusal>,
+    ) -> Result<(), Error> {
         let device = &self.0;
         let number = device.transactions.replace(device.transactions.get() + 1);
-        let due = device.interruption.borrow_mut().take_if(|due| due.0 == number);
+        let due = device
+            .interruption
+            .borrow_mut()
+            .take_if(|due| due.0 == number);
         if let Some((_, interrupt)) = due {
             interrupt();
         }

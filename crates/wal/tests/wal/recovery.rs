@@ -36,7 +36,10 @@ fn stale_owner_commits_neither_its_step_nor_what_goes_with_it() {
     device.wait(DAY_MS);
     let _second = device.recover("second");
     let publish = |records: &mut Records| records.put_at("file/a", &true);
-    assert_eq!(now(frozen.commit_with(&publish)), Err(Refusal::Stale.into()));
+    assert_eq!(
+        now(frozen.commit_with(&publish)),
+        Err(Refusal::Stale.into())
+    );
     assert_eq!(device.records().get_at::<bool>("file/a"), None);
     assert_eq!(device.only_unfinished().owner, "second");
 }
@@ -60,8 +63,12 @@ fn recoverer_that_lost_its_lock_cannot_take_the_operation_back() {
     let winner = Rc::clone(&won);
     let overtake = move || *winner.borrow_mut() = shared.recover("third");
     let adoption = device.transactions.get() + 1;
-    device.interruption.replace(Some((adoption, Box::new(overtake))));
-    let thawed = now(device.tab("second").recover(&device.records(), &|_, _| true));
+    device
+        .interruption
+        .replace(Some((adoption, Box::new(overtake))));
+    let thawed = now(device
+        .tab("second")
+        .recover(&device.records(), &|_, _| true));
     assert_eq!(thawed.err(), Some(Refusal::Stale.into()));
     now(won.borrow_mut()[0].record(Step::Fenced)).unwrap();
 }
@@ -72,7 +79,10 @@ fn operation_with_no_handler_here_is_left_for_whoever_has_one() {
     drop(device.begin(rebuild()));
     device.wait(30 * DAY_MS);
     let before = device.stored.borrow().clone();
-    now(device.tab("worker").recover(&device.records(), &|_, _| false)).unwrap();
+    now(device
+        .tab("worker")
+        .recover(&device.records(), &|_, _| false))
+    .unwrap();
     assert_eq!(*device.stored.borrow(), before);
 }
 
@@ -98,7 +108,10 @@ fn failure_asks_for_repair_only_past_the_hard_deadline() {
     assert!(device.recover("third").is_empty());
 
     let stored = device.only_unfinished();
-    now(device.tab("user").update(|log| log.reopen(&mut stored.clone()))).unwrap();
+    now(device
+        .tab("user")
+        .update(|log| log.reopen(&mut stored.clone())))
+    .unwrap();
     assert_eq!(device.recover("third").len(), 1);
 }
 
@@ -124,7 +137,13 @@ fn unknown_type_needs_repair_and_keeps_its_record_and_payload() {
     assert_eq!(operation.state, State::RepairRequired);
     assert_eq!(operation.trouble, Some(Trouble::Unknown));
     assert!(device.records().refers_to("a"));
-    assert!(device.stored.borrow().values().any(|it| it.contains("teleport")));
+    assert!(
+        device
+            .stored
+            .borrow()
+            .values()
+            .any(|it| it.contains("teleport"))
+    );
 }
 
 #[test]
