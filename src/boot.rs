@@ -12,8 +12,7 @@ use jobsheet_browser::{
     account::{self, Remembered, SignIn},
     boot_check,
     migration::{self, Progress},
-    notice::{self, Notice},
-    page, recovery, shell,
+    notice, page, recovery, shell,
 };
 use jobsheet_client::StorageError;
 use leptos::{
@@ -71,9 +70,9 @@ pub fn App() -> impl IntoView {
     };
     spawn_local(boot.start());
     account::on_change(move |epoch| match stage.get_untracked() {
-        Stage::SignedIn(session) | Stage::Stopped(_, Some(session)) => {
-            session.follow_account(epoch.as_deref());
-        }
+        // This tab may be holding the only copy of some work.
+        Stage::Stopped(StorageError::Cleared, Some(_)) => {}
+        Stage::SignedIn(session) => session.follow_account(epoch.as_deref()),
         _ if epoch.is_some() => page::reload(),
         _ => {}
     });
@@ -96,14 +95,11 @@ impl Boot {
             Ok(records) => records,
             Err(error) => return self.show(Stage::Stopped(error.into(), None)).await,
         };
-        match account::remembered(&records) {
+        match account::remembered(&records).await {
             Remembered::SignedIn(sign_in) => self.enter(sign_in).await,
             Remembered::SignedOut => self.show(Stage::SignedOut).await,
-            Remembered::Nothing { was_cleared } => {
+            Remembered::Nothing => {
                 self.show(Stage::SignedOut).await;
-                if was_cleared {
-                    self.upkeep.notice.set(Some(Notice::Cleared));
-                }
                 if let Some(sign_in) = account::resume().await {
                     self.enter(sign_in).await;
                 }
@@ -112,7 +108,12 @@ impl Boot {
     }
 
     async fn enter(self, sign_in: SignIn) {
-        let stage = match Session::open(sign_in, self.on_ended).await {
+        let mut opened = Session::open(sign_in.clone(), self.on_ended).await;
+        // One slip of the storage must not count against a version on trial.
+        if let Err(StorageError::Failed(_)) = opened {
+            opened = Session::open(sign_in, self.on_ended).await;
+        }
+        let stage = match opened {
             Ok(session) => Stage::SignedIn(session),
             Err(StorageError::SignedOut) => Stage::SignedOut,
             Err(error) => Stage::Stopped(error, None),
@@ -124,11 +125,12 @@ impl Boot {
     async fn show(self, stage: Stage) {
         self.stage.set(stage.clone());
         tick().await;
-        if let Stage::Stopped(..) = stage {
-            return boot_check::fail();
+        match stage {
+            // No version could do better.
+            Stage::Stopped(StorageError::Full, _) => return boot_check::pass_when_possible().await,
+            Stage::Stopped(..) => return boot_check::fail(),
+            _ => boot_check::pass_when_possible().await,
         }
-        // If this cannot be stored, the version stays on trial and is no worse for it.
-        let _ = boot_check::pass().await;
         self.watch.set_value(match stage {
             Stage::SignedIn(session) => {
                 session.start();

@@ -12,7 +12,8 @@ pub fn crash_points() -> Vec<String> {
 /// Stores a file of the signed-in user's, and gives its id.
 #[wasm_bindgen]
 pub async fn store_file(blob: Blob) -> Result<String, JsError> {
-    let account::Remembered::SignedIn(sign_in) = account::remembered(&device::read().await?) else {
+    let account::Remembered::SignedIn(sign_in) = account::remembered(&device::read().await?).await
+    else {
         return Err(JsError::new("no one is signed in"));
     };
     Ok(files::store(&sign_in.database(), &blob).await?)

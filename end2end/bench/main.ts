@@ -1,6 +1,7 @@
 /** Measures the packaged release in Chromium. docs/performance.md describes the method. */
 
 import { parseArgs } from "node:util";
+import type { Page } from "@playwright/test";
 import { Caller, DISPATCHER, ENGINEER, intent } from "../support/api.ts";
 import { App } from "../support/app.ts";
 import { Device } from "../support/device.ts";
@@ -12,8 +13,9 @@ import { rawPresses, roundTrip } from "./floors.ts";
 import { type Drain, drain, queue } from "./outbox.ts";
 import { byScript, byTouch } from "./presses.ts";
 import { median, percentile, publish, record } from "./report.ts";
-import { coldStart, firstSync, keystrokes, taps } from "./screens.ts";
+import { coldStart, type Filling, firstSync, keystrokes, taps } from "./screens.ts";
 import { addStopwatch } from "./stopwatch.ts";
+import { fileWrites, logReadCost, openHealth, recoverySpan, signOut } from "./upkeep.ts";
 import { makeJobs } from "./workload.ts";
 
 const LATENCY_MS = 150;
@@ -129,12 +131,24 @@ async function measureOutbox(app: App): Promise<void> {
   await app.untilUpToDate();
 }
 
-async function measureColdStart(): Promise<void> {
+async function measureUpkeep(app: App): Promise<void> {
+  record("storing, checking and removing a 3 MB file, ms", median(await fileWrites(app)));
+  record("opening /health with a full log, ms", await openHealth(app));
+}
+
+async function measureColdStart(): Promise<App> {
   device.link.cut();
-  const runs = [];
-  for (let n = 0; n < REPEATS; n++) runs.push(await coldStart(device, jobsHeld()));
+  const [runs, spans] = [[] as Filling[], [] as number[]];
+  const opened = (): App => new App(device.tabs[0] as Page);
+  for (let n = 0; n < REPEATS; n++) {
+    runs.push(await coldStart(device, jobsHeld()));
+    spans.push(await recoverySpan(opened().tab));
+  }
   record("cold start offline until the first rows, ms", median(runs.map((run) => run.firstRowsMs)));
   record("cold start offline until all are loaded, ms", median(runs.map((run) => run.allMs)));
+  const addedMs = median(spans) + (await logReadCost(opened().tab));
+  record("recovery's share of that, with a full log and nothing open, ms", addedMs, { target: 5 });
+  return opened();
 }
 
 async function measureCommit(office: Caller): Promise<void> {
@@ -161,7 +175,8 @@ try {
   record("search keystroke, p95 ms", percentile(typed, 0.95));
   await measurePush(app, office);
   await measureOutbox(app);
-  await measureColdStart();
+  await measureUpkeep(app);
+  record("sign-out offline until the sign-in page, ms", await signOut(await measureColdStart()));
   await measureCommit(office);
 } finally {
   await device.dispose();

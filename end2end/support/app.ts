@@ -202,8 +202,8 @@ export class App {
     await this.tab.evaluate(() => dispatchEvent(new Event("online")));
   }
 
-  async untilRunning(version: string, timeout?: number): Promise<void> {
-    await expect(this.version).toHaveAttribute("content", version, { timeout });
+  async untilRunning(version: string): Promise<void> {
+    await expect(this.version).toHaveAttribute("content", version);
     await expect(this.title).toBeVisible();
   }
 

@@ -27,3 +27,15 @@ export async function loseCachedFiles(tab: Page, pattern: RegExp): Promise<void>
 export async function clearHttpCache(tab: Page): Promise<void> {
   await (await tab.context().newCDPSession(tab)).send("Network.clearBrowserCache");
 }
+
+/** Has the browser look for a new worker, and resolves to the state in which its install ends. */
+export function tryUpdate(tab: Page): Promise<ServiceWorkerState> {
+  return tab.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    const worker = registration.installing;
+    if (!worker) throw new Error("No new worker was found");
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+    return worker.state;
+  });
+}

@@ -71,6 +71,12 @@ export class Release {
     return /name="jobsheet-version" content="(\w+)"/.exec(page)?.[1] ?? "";
   }
 
+  /** The same version, in a worker's script that the browser takes for a new one. */
+  withWorkerChanged(): Release {
+    const script = Buffer.from(`${this.#files.get("/sw.js")?.toString()}// changed`);
+    return new Release(this.oldSheet, this.newSheet, new Map(this.#files).set("/sw.js", script));
+  }
+
   /** Makes the server seem, through this link, to have been upgraded. Its policies are real. */
   serve(link: Link): void {
     deployed.get(link)?.remove();

@@ -42,6 +42,11 @@ export class Storage {
     return records.map((text) => JSON.parse(text) as Operation);
   }
 
+  async activeVersion(): Promise<string | undefined> {
+    const { app_versions: text = "{}" } = await this.records("app_versions");
+    return (JSON.parse(text) as { active?: { version: string } }).active?.version;
+  }
+
   async untilLogIsClear(): Promise<void> {
     await expect.poll(() => this.operations("open"), { timeout: 30_000 }).toEqual([]);
   }

@@ -22,7 +22,7 @@ async function crash(phone, stop, path = "/") {
 
 /** Accepts the update if it comes to that. The crash may come first. */
 function updateUntil(app, stop) {
-  const pressed = app.button("Update").click();
+  const pressed = app.button("Update").click({ timeout: POINT_MS });
   pressed.catch(() => undefined);
   return Promise.race([stop.reached, pressed]);
 }
@@ -63,11 +63,14 @@ const scenarios = {
     expect(sheets.filter(Boolean)).toHaveLength(await app.tab.locator("[rel=stylesheet]").count());
 
     await note.deliver(app);
-    await expect(async () => {
-      if (await app.updateOffer.isVisible()) await app.button("Update").click();
-      else await app.tab.reload();
-      await app.untilRunning(next.version, 2_000);
-    }).toPass({ timeout: 30_000 });
+    if ((await app.version.getAttribute("content")) !== next.version) {
+      // It is offered again, unless the worker had been accepted and has now finished switching.
+      const isActive = async () => (await app.storage.activeVersion()) === next.version;
+      await app.lookForUpdate();
+      await expect.poll(async () => (await app.updateOffer.isVisible()) || isActive()).toBe(true);
+      await ((await isActive()) ? app.tab.reload() : app.button("Update").click());
+    }
+    await app.untilRunning(next.version);
     await app.storage.untilLogIsClear();
     await expect.poll(() => app.tab.evaluate(() => caches.keys())).toHaveLength(2);
     return app;
@@ -90,7 +93,7 @@ const scenarios = {
     await expect(app.queue).toContainText([point]);
     await note.deliver(app);
     await app.storage.untilLogIsClear();
-    await expect(app.updateOffer).toBeHidden();
+    expect(await app.storage.activeVersion()).toBe(before);
     return app;
   },
 

@@ -132,6 +132,32 @@ test("a connection closed under the app is reopened", async ({ app, phone, job }
   await expect(app.timeline.first()).toContainText(WAITING);
 });
 
+test("a write that the browser never answers after closing the connection is reported", async ({
+  app,
+}) => {
+  // As Chromium treats a transaction begun just as it takes a connection away.
+  await app.tab.evaluate(() => {
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...values) {
+      const request = put.apply(this, values);
+      if (this.name !== "outbox") return request;
+      IDBObjectStore.prototype.put = put;
+      const { db } = this.transaction;
+      db.addEventListener("abort", (event) => event.stopPropagation(), {
+        capture: true,
+        once: true,
+      });
+      this.transaction.abort();
+      setTimeout(() => db.dispatchEvent(new Event("close")));
+      return request;
+    };
+  });
+  await app.field("Note").fill("Nearly stuck");
+  await app.button("Add note").click();
+  await expect(app.alerts).toContainText("the browser closed it");
+  await app.addNote("Nearly stuck");
+});
+
 test("a write that aborts is reported, never shown as waiting, and the text stays", async ({
   app,
 }) => {

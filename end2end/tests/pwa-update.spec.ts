@@ -3,24 +3,12 @@ import { ENGINEER } from "../support/api.ts";
 import { App } from "../support/app.ts";
 import { answer, captivePortal, type Fault } from "../support/faults.ts";
 import { expect, test } from "../support/fixtures.ts";
-import { clearHttpCache, loseCachedFiles, WASM } from "../support/pwa.ts";
+import { clearHttpCache, loseCachedFiles, tryUpdate, WASM } from "../support/pwa.ts";
 import { Release } from "../support/release.ts";
 
 const updateNotice = (tab: Page) => new App(tab).updateOffer;
 const usesSheet = (tab: Page, path: string) => tab.locator(`link[href="${path}"]`);
 const cacheNames = (tab: Page) => tab.evaluate(() => caches.keys());
-
-/** Has the browser look for a new worker, and resolves to the state in which its install ends. */
-function tryUpdate(tab: Page): Promise<ServiceWorkerState> {
-  return tab.evaluate(async () => {
-    const registration = await navigator.serviceWorker.ready;
-    await registration.update();
-    const worker = registration.installing;
-    if (!worker) throw new Error("No new worker was found");
-    await new Promise((resolve) => worker.addEventListener("statechange", resolve));
-    return worker.state;
-  });
-}
 
 async function acceptUpdate(tab: Page, release: Release): Promise<void> {
   await tab.getByRole("button", { name: "Update", exact: true }).click();

@@ -11,6 +11,14 @@ async function expectSignedOut(app, { unsent }) {
   expect(await app.storage.read("outbox")).toHaveLength(unsent);
 }
 
+/** The tab hears no broadcast and no change of visibility, so only the database can stop it. */
+function deafen({ tab }) {
+  return tab.evaluate(() => {
+    MessageEvent.prototype.__defineGetter__("data", () => "");
+    addEventListener("visibilitychange", (event) => event.stopPropagation(), { capture: true });
+  });
+}
+
 test("sign-out says how much is unsent, and can sync it first", async ({
   app,
   phone,
@@ -76,10 +84,7 @@ test("a reply that arrives after sign-out brings nothing back", async ({
   phone.link.interceptOnce(SYNC_PATH, late);
   await office.act(job.id, { add_note: { text: "On its way" } });
   await late.reached;
-  // This tab hears of nothing, so only the database can stop it.
-  await app.tab.evaluate(() => {
-    MessageEvent.prototype.__defineGetter__("data", () => "");
-  });
+  await deafen(app);
 
   const other = await App.open(phone);
   await other.signOut();
@@ -88,12 +93,18 @@ test("a reply that arrives after sign-out brings nothing back", async ({
   await expectSignedOut(app, { unsent: 0 });
 });
 
-test("a tab that was frozen through a change of user cannot act as either", async ({
+test("a tab that was frozen through a change of user can act as neither", async ({
   app,
   phone,
   records,
 }) => {
+  const { name } = await app.storage.user();
   await app.field("Note").fill("Typed before the freeze");
+  await deafen(app);
+  // The press is the first thing that the tab does when it thaws.
+  await app.button("Add note").evaluate((button) => {
+    document.addEventListener("resume", () => button.click());
+  });
   await freeze(app.tab);
   const other = await App.open(phone);
   await other.signOut();
@@ -102,7 +113,7 @@ test("a tab that was frozen through a change of user cannot act as either", asyn
 
   await thaw(app.tab);
   await expect(app.title).toHaveText("This job is not on this device");
-  await expect(app.tab.getByText("Typed before the freeze")).toHaveCount(0);
+  expect(await other.storage.read("outbox", name)).toEqual([]);
   expect([...records.audit(ENGINEER), ...records.audit(SECOND_ENGINEER)]).toEqual([]);
 });
 

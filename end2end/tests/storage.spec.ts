@@ -61,6 +61,8 @@ test.describe("with the sign-in kept", () => {
     await app.addNote("Only in memory now");
     await clear(phone, app, "indexeddb");
     await expect(app.title).toHaveText(CLEARED);
+    // Another tab begins the database again, which must not take the offer away.
+    await expect((await App.open(phone)).alerts).toContainText(CLEARED);
     const download = app.tab.waitForEvent("download");
     await app.button("Download unsent work").click();
     expect(await readFile(await (await download).path(), "utf8")).toContain("Only in memory now");
@@ -72,6 +74,7 @@ test.describe("with the sign-in kept", () => {
   test("a loss after an offline sign-out does not sign the user back in", async ({
     app,
     phone,
+    server,
   }) => {
     phone.link.cut();
     await app.signOut();
@@ -79,10 +82,9 @@ test.describe("with the sign-in kept", () => {
     await app.tab.goto("/icon.svg");
     await clear(phone, app, "indexeddb");
     phone.link.restore();
-    phone.link.paths.length = 0;
     await app.tab.goto("/");
-    await expect(app.tab.getByText("This is a demo")).toBeVisible();
-    expect(phone.link.paths).not.toContain("/api/session");
+    await expect.poll(() => server.sql("SELECT * FROM sessions")).toEqual([]);
+    await expect(app.button("Sign in")).toBeVisible();
   });
 });
 
@@ -137,9 +139,15 @@ test("an unreadable pack is rebuilt when there is signal, with the outbox untouc
   expect(records.notes(job.id)).toEqual(["Kept throughout"]);
 });
 
-test("no one unreadable record stops the app from opening", async ({ app, job, records }) => {
+test("no one unreadable record stops the app from opening and working offline", async ({
+  app,
+  phone,
+  job,
+  records,
+}) => {
   const damage = [
     ["meta", "head"],
+    ["meta", "pass"],
     ["meta", "people"],
     ["outbox", 900],
     ["attention", 901],
@@ -148,13 +156,14 @@ test("no one unreadable record stops the app from opening", async ({ app, job, r
     ["records", "wal/head"],
     ["records", "sign_in"],
   ];
+  phone.link.cut();
   for (const [store, key] of damage) {
-    await test.step(`${store} ${key}`, async () => {
-      await app.tab.goto("/icon.svg");
-      await app.storage.write(store, key, "{ not JSON");
-      await app.tab.goto(`/jobs/${job.id}`);
-      await app.addNote(`After ${key}`);
-      await expect.poll(() => records.notes(job.id)).toContain(`After ${key}`);
-    });
+    await app.tab.goto("/icon.svg");
+    await app.storage.write(store, key, "{ not JSON");
+    await app.tab.goto(`/jobs/${job.id}`);
+    await app.addNote(`After ${key}`);
   }
+  phone.link.restore();
+  await app.syncNow();
+  await expect.poll(() => records.notes(job.id)).toEqual(damage.map(([, key]) => `After ${key}`));
 });

@@ -6,7 +6,7 @@ import { expect, test, theTestBuild } from "../support/day.ts";
 import { SYNC_PATH } from "../support/exchange.ts";
 import { holdRequest, noSignal } from "../support/faults.ts";
 import { freeze, thaw } from "../support/freeze.ts";
-import { WASM } from "../support/pwa.ts";
+import { tryUpdate, WASM } from "../support/pwa.ts";
 import { Release, TEST_APP } from "../support/release.ts";
 
 async function deploy(release, phone, app) {
@@ -76,34 +76,59 @@ test("an install that is interrupted with work queued starts offline, resumes an
   await expect(app.fact("Previous version")).toHaveText(first.slice(0, 12));
 });
 
-test("the new build finishes what the old one left open", async ({ app, phone, server }) => {
+test("the new build migrates with a sign-out open, and finishes it", async ({
+  app,
+  phone,
+  server,
+}) => {
   const next = await theTestBuild();
   await deploy(next, phone, app);
   phone.link.cut();
-  await app.openHealth();
-  await app.button("Download jobs again").click();
-  await expect(app.operations).toContainText(["step: requested"]);
-  await app.signOut();
+  await app.addNote("Kept through both");
+  // The old build can begin the sign-out, and can get no further.
+  const jamOldBuild = (version) => {
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (value, key) {
+      const isOld = !document.querySelector(`meta[content="${version}"]`);
+      if (key === "pass" && isOld) throw new DOMException("The disk failed", "UnknownError");
+      return put.call(this, value, key);
+    };
+  };
+  await app.tab.addInitScript(jamOldBuild, next.version);
+  await app.tab.reload();
+  await app.signOut("Keep and sign out");
   await expect(app.button("Sign in")).toBeVisible();
   const left = await app.storage.operations("open");
-  expect(left.find(({ key }) => key.startsWith("sign-out"))).toMatchObject({ schema: 1 });
+  expect(left).toContainEqual(expect.objectContaining({ schema: 1, step: "begun" }));
+  expect(await app.storage.read("packs")).not.toEqual([]);
 
-  await app.tab.close();
-  await expect(async () => {
-    app = await App.open(phone);
-    await app.untilRunning(next.version, 1_000).catch(async (error) => {
-      await app.tab.close();
-      throw error;
-    });
-  }).toPass();
+  await app.button("Update").click();
+  await app.untilRunning(next.version);
+  await expect(app.button("Sign in")).toBeVisible();
+  expect((await app.storage.user()).version).toBe(2);
+  expect(await app.storage.read("packs")).toEqual([]);
+  expect(await app.storage.read("outbox")).toHaveLength(1);
   phone.link.restore();
   await app.lookForUpdate();
   await app.storage.untilLogIsClear();
   expect(server.sql("SELECT * FROM sessions")).toEqual([]);
-  await app.signIn(ENGINEER);
-  await app.untilUpToDate();
-  expect((await app.storage.user()).version).toBe(2);
-  await app.storage.untilLogIsClear();
+});
+
+test("a reload that bypasses the worker does not migrate under the active version", async ({
+  app,
+  phone,
+  job,
+}) => {
+  const next = await theTestBuild();
+  await deploy(next, phone, app);
+  const other = await App.open(phone);
+  await (await phone.context.newCDPSession(app.tab)).send("Page.reload", { ignoreCache: true });
+  await expect(app.title).toHaveText("Jobsheet has not finished updating");
+  expect((await other.storage.user()).version).toBe(1);
+
+  await app.button("Update").click();
+  await expect(app.title).toHaveText(job.details.title);
+  await app.untilRunning(next.version);
 });
 
 test("an upgrade that a frozen tab blocks says what to do, and goes on when it lets go", async ({
@@ -144,6 +169,14 @@ test("a tab that slept through an upgrade asks to be reloaded", async ({ app, ph
 const SCRIPT = /^jobsheet-app.*\.js$/;
 const failures = {
   "panics before its boot check": { error: /unreachable/ },
+  "cannot migrate the database": {
+    error: /unwrap_throw|unreachable/,
+    spoil: [
+      SCRIPT,
+      (script) =>
+        `IDBDatabase.prototype.createObjectStore = () => { throw new Error(); };${script}`,
+    ],
+  },
   "has a module that does not load": {
     error: /CompileError/,
     spoil: [WASM, (wasm) => wasm.subarray(0, 1_000)],
@@ -181,10 +214,13 @@ for (const [name, { error, spoil }] of Object.entries(failures)) {
     app = await App.open(phone, "/health");
     await app.untilRunning(first);
     await expect(app.fact("Rolled back")).toHaveText(broken.version.slice(0, 12));
-    await app.tab.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    if (spoil) return;
+
+    // The same version again, behind a worker that differs.
+    broken.withWorkerChanged().serve(phone.link);
+    expect(await tryUpdate(app.tab)).toBe("redundant");
     await expect(app.updateOffer).toBeHidden();
 
-    if (spoil) return;
     const mended = await theTestBuild();
     await deploy(mended, phone, app);
     await app.button("Update").click();

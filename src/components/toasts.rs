@@ -36,7 +36,7 @@ pub fn Toasts() -> impl IntoView {
             {move || session.alert.get().map(alert)}
             <Each of=move || unseen.get() key=identity let:item>
                 <Rejected item />
-            </Each> <DeviceNews /> <UpdateOffer />
+            </Each> <DeviceNews />
         </div>
     }
 }
@@ -62,7 +62,7 @@ pub fn DeviceNews() -> impl IntoView {
     let is_put_off = RwSignal::new(false);
     let put_off = Callback::new(move |()| is_put_off.set(true));
     let dismiss = Callback::new(move |()| upkeep.dismiss_notice());
-    move || {
+    let news = move || {
         let notice = upkeep.notice.get();
         let notice = notice.map(|notice| toast(words::notice(notice), None, dismiss));
         let needs_repair =
@@ -75,6 +75,10 @@ pub fn DeviceNews() -> impl IntoView {
             )
         });
         Vec::from_iter(notice.into_iter().chain(repair))
+    };
+    view! {
+        {news}
+        <UpdateOffer />
     }
 }
 

@@ -163,15 +163,14 @@ impl Controls {
     fn line(self, line: Memo<Option<Line>>) -> AnyView {
         let text = move |part: fn(Line) -> String| move || line.get().map(part);
         let repair = Memo::new(move |_| line.get()?.repair);
-        let buttons = move |(id, may_retry): (u32, bool)| {
-            let button = |label, repair| {
+        let buttons = move |(id, remedies): (u32, &[(&'static str, Repair)])| {
+            let button = |&(label, repair)| {
                 self.button(label, "", async move || {
                     let tab = self.session.map(Session::tab);
                     recovery::repair(id, repair, tab.as_deref()).await
                 })
             };
-            let retry = may_retry.then(|| button("Try again", Repair::Retry));
-            view! { <div class="buttons">{retry} {button("Dismiss", Repair::Dismiss)}</div> }
+            view! { <div class="buttons">{Vec::from_iter(remedies.iter().map(button))}</div> }
         };
         view! {
             <li>

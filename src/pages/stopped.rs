@@ -56,6 +56,10 @@ pub fn Stopped(why: StorageError, session: Option<Session>) -> impl IntoView {
             "Jobsheet has been updated",
             "Reload this tab to carry on. Your work is safe.".into(),
         ),
+        StorageError::Unmigrated => (
+            "Jobsheet has not finished updating",
+            "Reload this tab to carry on. Your work is safe.".into(),
+        ),
         StorageError::Cleared if rescue.is_some() => (
             "This device’s data was cleared",
             format!(

@@ -110,10 +110,17 @@ impl Session {
 
     /// Someone has signed in or out, here or in another tab.
     pub fn follow_account(self, epoch: Option<&str>) {
-        match epoch == Some(&self.tab().sign_in.epoch) {
-            true => self.tab().wake(Wake::Everything),
-            false => page::reload(),
+        let tab = self.tab();
+        if epoch == Some(&tab.sign_in.epoch) {
+            return tab.wake(Wake::Everything);
         }
+        spawn_local(async move {
+            match tab.client.refresh().await {
+                // A reload would lose whatever only this tab still has.
+                Err(cleared @ StorageError::Cleared) => tab.heed(&cleared),
+                _ => page::reload(),
+            }
+        });
     }
 
     pub fn tab(self) -> Rc<Tab> {

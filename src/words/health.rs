@@ -3,7 +3,7 @@
 use super::{count, moment};
 use jobsheet_browser::{
     health::Health,
-    recovery::{Report, Trigger},
+    recovery::{Repair, Report, Trigger},
     runtime, time,
 };
 use jobsheet_client::State;
@@ -11,6 +11,8 @@ use jobsheet_wal::{self as wal, Kind, Operation, Trouble};
 
 /// Enough of a version's hash to tell it from another.
 const VERSION_CHARS: usize = 12;
+const RETRY: (&str, Repair) = ("Try again", Repair::Retry);
+const DISMISS: (&str, Repair) = ("Dismiss", Repair::Dismiss);
 
 pub type Facts = Vec<(&'static str, String)>;
 
@@ -21,8 +23,8 @@ pub struct Line {
     /// Its state, step, owner and age.
     pub detail: String,
     pub advice: &'static str,
-    /// Its id if it needs repair, and whether trying again could help.
-    pub repair: Option<(u32, bool)>,
+    /// Its id if it needs repair, and what can be done.
+    pub repair: Option<(u32, &'static [(&'static str, Repair)])>,
 }
 
 /// The log's operations, then the outbox's send.
@@ -169,12 +171,17 @@ fn line(operation: &Operation, now_ms: i64) -> Line {
         0 => String::new(),
         began_ms => format!(" · {} old", age(now_ms - began_ms)),
     };
-    let may_retry = kind.is_some() && operation.trouble != Some(Trouble::Damaged);
+    let remedies: &[_] = match (kind, operation.trouble) {
+        (None, _) | (_, Some(Trouble::Damaged)) => &[DISMISS],
+        // Dismissing it would leave a user's jobs behind for good.
+        (Some(Kind::SignOut), _) => &[RETRY],
+        _ => &[RETRY, DISMISS],
+    };
     Line {
         title,
         detail: format!("{name} · {state} · step: {step} · owner: {owner}{age}"),
         advice,
-        repair: needs_repair.then_some((operation.id, may_retry)),
+        repair: needs_repair.then_some((operation.id, remedies)),
     }
 }
 

@@ -23,12 +23,11 @@ extern "C" {
 pub async fn drain(own: &Manifest) -> Result<()> {
     // That tab is draining, but it may be closed before it has finished.
     if !visible_tabs().await?.is_empty() {
-        return Err(Error::Unreachable);
+        return Err(Error::Undelivered);
     }
-    // The glue fits only this version, which must not touch the data until it has started once.
-    let versions = promotion::versions().await?;
-    let is_trusted = versions.is_active(&own.version) && versions.on_trial().is_none();
-    let Some(wasm) = own.wasm().filter(|_| is_trusted) else {
+    // The glue fits only this worker's own version. On trial it may send, but will not migrate.
+    let is_active = promotion::versions().await?.is_active(&own.version);
+    let Some(wasm) = own.wasm().filter(|_| is_active) else {
         return Ok(());
     };
     let app: App = wait(load_app(&files::read_or_heal(&own.version, wasm).await?)).await?;

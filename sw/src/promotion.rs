@@ -46,6 +46,15 @@ pub async fn fill_cache(manifest: &Manifest) -> Result<()> {
     join_all(files).await.into_iter().collect()
 }
 
+/// Whether `version` was rolled back. It gets another chance only if there is no longer a whole
+/// version to run in its place.
+pub async fn is_barred(versions: &Versions, version: &Version) -> bool {
+    match versions.active() {
+        Some(active) if versions.failed().contains(version) => fill_cache(active).await.is_ok(),
+        _ => false,
+    }
+}
+
 /// Deletes the caches that no tab and no unfinished operation needs.
 pub async fn clean_up() -> Result<()> {
     // List before reading the records, so that a cache begun meanwhile is not on the list.
@@ -53,7 +62,7 @@ pub async fn clean_up() -> Result<()> {
     let tabs = open_tabs().await?;
     // Every page load comes here, and must not find the database busy with a needless write.
     if versions().await?.has_surplus() {
-        device::edit(&|records| edit_versions(records, &|all| all.release(&tabs))).await?;
+        device::edit(&|records| records.edit(|all: &mut Versions| all.release(&tabs))).await?;
     }
     let records = device::read().await?;
     let versions: Versions = records.get().unwrap_or_default();
@@ -72,20 +81,16 @@ pub async fn clean_up() -> Result<()> {
 
 /// Gives whether the version on trial has a chance left to start.
 pub async fn note_start(now_ms: i64) -> Result<bool> {
-    let start = WAL.update(|log| {
-        let mut versions: Versions = log.records.get().unwrap_or_default();
-        let has_chance = versions.start(now_ms);
-        log.records.put(&versions);
-        Ok(has_chance)
-    });
-    start.await
+    let start = |all: &mut Versions| all.start(now_ms);
+    WAL.update(|log| Ok(log.records.edit(start))).await
 }
 
 /// Makes the version active, in one write with its step.
 async fn switch(handle: &mut Handle, manifest: &Manifest) -> Result<()> {
     if handle.step() == Step::Staged {
         let tabs = open_tabs().await?;
-        let promote = |records: &mut _| edit_versions(records, &|v| v.promote(manifest, &tabs));
+        let promote =
+            |records: &mut Records| records.edit(|all: &mut Versions| all.promote(manifest, &tabs));
         handle.record_with(Step::Switched, &promote).await?;
     }
     // A first version has no trial.
@@ -93,12 +98,6 @@ async fn switch(handle: &mut Handle, manifest: &Manifest) -> Result<()> {
         true => Ok(()),
         false => handle.commit().await,
     }
-}
-
-fn edit_versions(records: &mut Records, change: &dyn Fn(&mut Versions)) {
-    let mut versions = records.get().unwrap_or_default();
-    change(&mut versions);
-    records.put(&versions);
 }
 
 async fn stage_file(version: &Version, entry: &Entry) -> Result<()> {

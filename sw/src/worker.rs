@@ -14,7 +14,7 @@ use jobsheet_browser::{
     time,
 };
 use jobsheet_manifest::{BOOT_MS, Manifest, PAGE_PATH, TabId, Version, Versions};
-use jobsheet_wal::{Refusal, Step};
+use jobsheet_wal::Step;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use web_sys::{Request, Response};
@@ -43,8 +43,10 @@ impl Worker {
     /// On failure the browser discards this worker, and tries again at its next update check.
     pub async fn install(&self) -> Result<()> {
         let (own, versions) = (&self.manifest, promotion::versions().await?);
-        if versions.failed().contains(&own.version) {
-            return Err(Refusal::Duplicate.into());
+        if promotion::is_barred(&versions, &own.version).await {
+            // With no other worker, this one is needed to serve the active version.
+            let is_only_worker = scope().registration().active().is_none();
+            return is_only_worker.then_some(()).ok_or(Error::RolledBack);
         }
         // Only the worker's own code is new.
         if versions.is_active(&own.version) {
@@ -92,7 +94,8 @@ impl Worker {
         let (task, versions) = (promotion::task(own), records.get::<Versions>());
         let versions = versions.unwrap_or_default();
         let is_on_trial = versions.is_on_trial(&own.version);
-        let is_due = !versions.is_active(&own.version) && !versions.failed().contains(&own.version);
+        let is_due = !versions.is_active(&own.version)
+            && !promotion::is_barred(&versions, &own.version).await;
         let can_advance = |found: &_, _| *found == task && !is_on_trial;
         let handle = match WAL.recover(&records, &can_advance).await?.pop() {
             Some(handle) => handle,
@@ -175,13 +178,15 @@ impl Worker {
         if let Some(versions) = &*serving {
             return versions.clone();
         }
-        let mut versions = tolerate(promotion::versions().await).unwrap_or_default();
-        // The app must open even with IndexedDB cleared or broken. This worker was installed, so
-        // its own version was verified.
-        if versions.active().is_none() {
-            versions.promote(&self.manifest, &[]);
+        let stored = tolerate(promotion::versions().await);
+        if let Some(versions) = stored.filter(|versions| versions.active().is_some()) {
+            return serving.insert(Rc::new(versions)).clone();
         }
-        serving.insert(Rc::new(versions)).clone()
+        // The app must open even with IndexedDB cleared or broken. This worker was installed, so
+        // its own version was verified. It is not remembered, as the next read may work.
+        let mut own = Versions::default();
+        own.promote(&self.manifest, &[]);
+        Rc::new(own)
     }
 }
 

@@ -7,44 +7,62 @@ use crate::{
     channel::Channel,
     device::{self, WAL},
     notice::Notice,
-    page, runtime, shell,
+    runtime, shell,
 };
+use gloo_timers::future::TimeoutFuture;
 use jobsheet_manifest::{BOOT_FAILED_MESSAGE, TabId, Version, Versions};
 use jobsheet_wal::{Kind, Log, Outcome, Refusal, Trouble};
-use std::cell::Cell;
+use wasm_bindgen_futures::spawn_local;
 
 const ROLLBACKS: &str = "jobsheet-rollback";
+const RETRY_MS: u32 = 1_000;
 
-thread_local! {
-    static HAS_PASSED: Cell<bool> = const { Cell::new(false) };
+/// Where the version that this page runs stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// This page has ended its trial.
+    JustPassed,
+    Trusted,
+    /// The next page load gets another, as after a reload that bypassed the worker.
+    NotActive,
 }
 
-/// Records that this version starts, after which it is never rolled back. Nothing that an
-/// earlier version could not read may be stored until this has succeeded.
-pub async fn pass() -> Result<(), Error> {
-    if HAS_PASSED.get() {
-        return Ok(());
+/// Records that this version starts, after which it is not rolled back. Nothing may be migrated
+/// until this has succeeded.
+pub(crate) async fn pass() -> Result<Standing, Error> {
+    let (own, records) = (runtime::version(), device::read().await?);
+    let versions: Versions = records.get().unwrap_or_default();
+    if !versions.is_on_trial(&own) {
+        return Ok(standing(&versions, &own));
     }
-    let own = runtime::version();
-    let mut versions: Versions = device::read().await?.get().unwrap_or_default();
-    if versions.is_on_trial(&own) {
-        crash_point!("promotion.before-committed");
-        let pass = WAL.update(|log| {
-            let mut versions: Versions = log.records.get().unwrap_or_default();
-            if versions.pass(&own) {
-                end_trial(log, &versions, &own, Outcome::Committed)?;
+    crash_point!("promotion.before-committed");
+    let pass = WAL.update(|log| {
+        if !log.records.edit(|all: &mut Versions| all.pass(&own)) {
+            return Ok(standing(&log.records.get().unwrap_or_default(), &own));
+        }
+        end_trial(log, &own, Outcome::Committed).map(|()| Standing::JustPassed)
+    });
+    let standing = pass.await?;
+    crash_point!("promotion.after-committed");
+    Ok(standing)
+}
+
+/// The same, for a page that has nothing to migrate. If the pass cannot be stored now it is tried
+/// again in the background, so that a full disk is not taken for a failure to start.
+pub async fn pass_when_possible() {
+    if pass().await.is_err() {
+        spawn_local(async {
+            while pass().await.is_err() {
+                TimeoutFuture::new(RETRY_MS).await;
             }
-            Ok(versions)
         });
-        versions = pass.await?;
-        crash_point!("promotion.after-committed");
     }
-    if versions.failed().contains(&own) {
-        page::reload();
-        std::future::pending::<()>().await;
-    }
-    HAS_PASSED.set(true);
-    Ok(())
+}
+
+/// Takes back the pass of a version whose migration then failed, and so changed nothing.
+pub(crate) async fn withdraw_pass() -> Result<(), Error> {
+    let own = runtime::version();
+    device::edit(&|records| records.edit(|all: &mut Versions| all.retry(&own))).await
 }
 
 /// Tells the worker that this page cannot start. It matters only to a version on trial.
@@ -61,12 +79,12 @@ pub fn fail() {
 pub async fn roll_back(version: &Version, is_to_blame: bool) -> Result<Option<Vec<TabId>>, Error> {
     crash_point!("rollback.before-aborted");
     let roll_back = WAL.update(|log| {
-        let mut versions: Versions = log.records.get().unwrap_or_default();
-        let unaffected = versions.roll_back(version, is_to_blame);
+        let roll_back = |all: &mut Versions| all.roll_back(version, is_to_blame);
+        let unaffected = log.records.edit(roll_back);
         if unaffected.is_some() {
             log.records.put(&Notice::RolledBack);
             let outcome = Outcome::Aborted(Trouble::FailedToStart);
-            end_trial(log, &versions, version, outcome)?;
+            end_trial(log, version, outcome)?;
         }
         Ok(unaffected)
     });
@@ -84,14 +102,16 @@ pub(crate) fn on_rollback(action: impl Fn() + 'static) {
     std::mem::forget(channel);
 }
 
+fn standing(versions: &Versions, own: &Version) -> Standing {
+    let is_managed = versions.active().is_some() && shell::has_offline_copy();
+    match is_managed && !versions.is_active(own) {
+        true => Standing::NotActive,
+        false => Standing::Trusted,
+    }
+}
+
 /// The record of versions is the authority, so the trial ends even if its operation is gone.
-fn end_trial(
-    log: &mut Log,
-    versions: &Versions,
-    version: &Version,
-    outcome: Outcome,
-) -> Result<(), Refusal> {
-    log.records.put(versions);
+fn end_trial(log: &mut Log, version: &Version, outcome: Outcome) -> Result<(), Refusal> {
     match log.records.find_unfinished(Kind::Promotion, &version.0) {
         Some(mut operation) if operation.task().is_some() => log.finish(&mut operation, outcome),
         _ => Ok(()),

@@ -13,7 +13,8 @@ pub async fn reach(point: &str) {
         points().iter().any(|listed| listed == point),
         "{point} is not on the list that the tests work through"
     );
-    let request = Request::get(&format!("/api/crash-point/{point}"));
+    // Not a GET, as the HTTP cache would make two at the same point wait for each other.
+    let request = Request::post(&format!("/api/crash-point/{point}"));
     if let Ok(answer) = request.send().await {
         assert_ne!(answer.status(), PANIC_STATUS, "told to panic at {point}");
         // Chromium allows an installing worker only three answers that it has not read.

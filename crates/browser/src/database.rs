@@ -1,11 +1,18 @@
 //! The one way into IndexedDB, for pages and workers alike.
 
-use crate::freezing::{self, FreezeGuard};
-use futures::{channel::oneshot, future, lock::Mutex};
+use crate::{
+    freezing::{self, FreezeGuard},
+    runtime::fired,
+};
+use futures::{
+    FutureExt,
+    future::{self, Either, LocalBoxFuture},
+    lock::Mutex,
+};
 use gloo_events::EventListener;
 use idb::DatabaseEvent as _;
 use jobsheet_client::StorageError;
-use std::{cell::Cell, rc::Rc};
+use std::{cell::Cell, pin::pin, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::{DomException, IdbDatabase, IdbTransaction};
 
@@ -51,7 +58,7 @@ struct Connection {
 struct Open {
     raw: IdbTransaction,
     access: Access,
-    is_committed: future::LocalBoxFuture<'static, bool>,
+    is_committed: LocalBoxFuture<'static, bool>,
     freeze: Option<FreezeGuard>,
 }
 
@@ -97,11 +104,16 @@ impl Database {
     ) -> Result<T, StorageError> {
         loop {
             let open = self.begin(stores, access).await.map_err(|e| e.0)?;
-            let transaction = idb::Transaction::from(open.raw.clone());
-            let release = async { open.release_read() };
-            let (outcome, ()) = future::join(body(&transaction), release).await;
-            if open.end(outcome.is_ok()).await? {
-                return outcome.map_err(|failure| failure.0);
+            let (transaction, lost) = (idb::Transaction::from(open.raw.clone()), open.lost());
+            let run = async {
+                let release = async { open.release_read() };
+                let (outcome, ()) = future::join(body(&transaction), release).await;
+                Ok(open.end(outcome.is_ok()).await?.then_some(outcome))
+            };
+            match future::select(pin!(run), lost).await {
+                Either::Left((Ok(None), _)) => {}
+                Either::Left((Ok(Some(outcome)), _)) => return outcome.map_err(|e| e.0),
+                Either::Left((Err(error), _)) | Either::Right((error, _)) => return Err(error),
             }
         }
     }
@@ -163,6 +175,13 @@ impl Database {
 }
 
 impl Open {
+    /// Resolves if the browser closes the connection. Chromium may then never end the transaction
+    /// or answer its requests.
+    fn lost(&self) -> LocalBoxFuture<'static, StorageError> {
+        let closed = fired(&self.raw.db(), "close");
+        Box::pin(closed.map(|()| StorageError::Failed("the browser closed it".into())))
+    }
+
     /// Told that no more requests will come, the browser ends a read even if this tab freezes.
     fn release_read(&self) {
         if self.access == Access::Read {
@@ -251,22 +270,8 @@ pub(crate) fn set(store: &idb::ObjectStore, key: &str, text: Option<&str>) -> Re
 /// Resolves to whether the transaction committed. `idb`'s own future ends at the first failed
 /// request, before the transaction has, and loses the cause.
 fn ending(transaction: &IdbTransaction) -> impl Future<Output = bool> + use<> {
-    let listen = |event| {
-        let (fire, fired) = oneshot::channel();
-        let listener = EventListener::once(transaction, event, move |_| {
-            let _ = fire.send(());
-        });
-        (listener, fired)
-    };
-    let (on_complete, completed) = listen("complete");
-    let (on_abort, aborted) = listen("abort");
-    async move {
-        let _listening = (on_complete, on_abort);
-        matches!(
-            future::select(completed, aborted).await,
-            future::Either::Left(_)
-        )
-    }
+    let (completed, aborted) = (fired(transaction, "complete"), fired(transaction, "abort"));
+    future::select(completed, aborted).map(|first| matches!(first, Either::Left(_)))
 }
 
 impl From<JsValue> for Failure {

@@ -19,6 +19,10 @@ pub enum Error {
     Mismatch,
     #[error("a stored file is not as it was written")]
     Damaged,
+    #[error("this version has already failed to start here")]
+    RolledBack,
+    #[error("the outbox has not been delivered yet")]
+    Undelivered,
 }
 
 impl Fault for Error {
@@ -27,7 +31,8 @@ impl Fault for Error {
             Self::Storage(StorageError::Full) => Trouble::StorageFull,
             Self::Storage(_) => Trouble::StorageFailed,
             Self::Refused(_) => return None,
-            Self::Unreachable | Self::Mismatch => Trouble::Unreachable,
+            Self::RolledBack => Trouble::FailedToStart,
+            Self::Unreachable | Self::Mismatch | Self::Undelivered => Trouble::Unreachable,
             Self::Damaged => Trouble::Damaged,
         })
     }

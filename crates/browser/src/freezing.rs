@@ -3,8 +3,7 @@
 //! A frozen tab still runs some handlers, such as those of broadcasts, but hears nothing from
 //! IndexedDB. A transaction that it has open then holds up every other tab's.
 
-use crate::runtime::document;
-use futures::channel::oneshot;
+use crate::runtime::{document, fired};
 use gloo_events::EventListener;
 use std::{cell::Cell, rc::Rc};
 use web_sys::IdbTransaction;
@@ -29,11 +28,7 @@ pub(crate) async fn until_running() {
     while IS_FROZEN.with(|is_frozen| is_frozen.get())
         && let Some(document) = document()
     {
-        let (resume, resumed) = oneshot::channel();
-        let _listening = EventListener::once(&document, "resume", move |_| {
-            let _ = resume.send(());
-        });
-        let _ = resumed.await;
+        fired(&document, "resume").await;
     }
 }
 

@@ -1,6 +1,11 @@
 //! Upgrading a user's database that an earlier build left.
 
-use crate::{boot_check, database::Database, runtime::Context, sync::rebuild};
+use crate::{
+    boot_check::{self, Standing},
+    database::Database,
+    runtime::Context,
+    sync::rebuild,
+};
 use gloo_timers::{callback::Timeout, future::TimeoutFuture};
 use jobsheet_client::StorageError;
 use jobsheet_wal::RebuildCause;
@@ -42,7 +47,11 @@ pub(crate) async fn run(name: &str, database: &Database) -> Result<(), StorageEr
 async fn upgrade(name: &str, database: &Database) -> Result<(), StorageError> {
     // The jobs cannot be shown yet, so drawing the notice of this upgrade is the boot check.
     TimeoutFuture::new(0).await;
-    boot_check::pass().await?;
+    let standing = boot_check::pass().await?;
+    // The active version could not open what this one would leave.
+    if standing == Standing::NotActive {
+        return Err(StorageError::Unmigrated);
+    }
     // Logged first, so that no crash leaves a migrated database with its old replica.
     let rebuild = rebuild::begin(name, RebuildCause::Migration).await?;
     crash_point!("migration.before-upgrade");
@@ -51,7 +60,11 @@ async fn upgrade(name: &str, database: &Database) -> Result<(), StorageError> {
         drop(prompt);
         report(Progress::Running);
     };
-    database.migrate(on_begin).await?;
+    let outcome = database.migrate(on_begin).await;
+    if matches!(outcome, Err(StorageError::Failed(_))) && standing == Standing::JustPassed {
+        boot_check::withdraw_pass().await?;
+    }
+    outcome?;
     crash_point!("migration.after-upgrade");
     // Recovery takes it on once the database is open.
     drop(rebuild);

@@ -31,13 +31,13 @@ pub enum Trigger {
     Progress,
 }
 
-/// One run of recovery in this tab.
+/// This tab's last run of recovery that had work to do, or else its first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     pub trigger: Trigger,
     pub at_ms: i64,
     pub duration_ms: f64,
-    /// The operations that it left needing repair.
+    /// The operations that need repair now.
     pub repairs: usize,
 }
 
@@ -138,7 +138,7 @@ pub async fn tidy() {
 async fn recover(trigger: Trigger, records: &Records, tab: Option<&Tab>) {
     let clock = performance();
     let began_ms = clock.now();
-    let mut repairs = 0;
+    let (mut repairs, mut has_worked) = (0, false);
     if !records.unfinished().is_empty() {
         let can_advance = |task: &Task, step| match task {
             Task::Promotion { .. } => false,
@@ -148,6 +148,7 @@ async fn recover(trigger: Trigger, records: &Records, tab: Option<&Tab>) {
             Task::SignOut { .. } | Task::FileWrite { .. } => true,
         };
         for handle in WAL.recover(records, &can_advance).await.unwrap_or_default() {
+            has_worked = true;
             handle_one(handle, tab).await;
         }
         repairs = device::read().await.map_or(0, |now| now.repair_count());
@@ -158,6 +159,9 @@ async fn recover(trigger: Trigger, records: &Records, tab: Option<&Tab>) {
         duration_ms: clock.now() - began_ms,
         repairs,
     };
+    // A run that found nothing must not hide the last one that did.
+    let earlier = LAST.get().filter(|_| !has_worked);
+    let report = earlier.map_or(report, |earlier| Report { repairs, ..earlier });
     LAST.set(Some(report));
     LISTENER.with_borrow(|listener| listener.iter().for_each(|listener| listener(report)));
 }

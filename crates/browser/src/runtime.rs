@@ -1,5 +1,7 @@
 //! What a page, the service worker and the file worker all have.
 
+use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
+use gloo_events::EventListener;
 use jobsheet_client::ports::Environment;
 use jobsheet_manifest::{VERSION_META, Version};
 use js_sys::{Promise, Reflect};
@@ -7,7 +9,7 @@ use std::cell::OnceCell;
 use uuid::Uuid;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DedicatedWorkerGlobalScope, Document};
+use web_sys::{DedicatedWorkerGlobalScope, Document, EventTarget};
 
 #[wasm_bindgen]
 extern "C" {
@@ -77,11 +79,23 @@ pub(crate) fn is_visible() -> bool {
     document().is_some_and(|document| !document.hidden())
 }
 
+/// Whether this is a tab that is out of sight, and whose timers the browser may be holding back.
+pub(crate) fn is_hidden_tab() -> bool {
+    document().is_some_and(|document| document.hidden())
+}
+
 /// A property of `navigator`, if this browser has it here.
 pub(crate) fn navigator<T: JsCast>(property: &str) -> Option<T> {
     let value = NAVIGATOR.with(|navigator| Reflect::get(navigator, &property.into()));
     let value = value.ok().filter(|value| !value.is_undefined())?;
     Some(value.unchecked_into())
+}
+
+/// Resolves at the next such event from now on.
+pub(crate) fn fired(target: &EventTarget, event: &'static str) -> LocalBoxFuture<'static, ()> {
+    let (fire, fired) = oneshot::channel::<()>();
+    let listener = EventListener::once(target, event, move |_| drop(fire));
+    Box::pin(fired.map(move |_| drop(listener)))
 }
 
 pub async fn wait<T: JsCast>(promise: Promise) -> Result<T, JsValue> {

@@ -72,7 +72,7 @@ pub fn register(on_update: impl Fn(Option<Update>) + 'static) {
 
 /// Looks for a newer version now. One that is found goes to [`register`]'s callback.
 pub fn check_for_update() {
-    let Some(workers) = workers().filter(|_| !cfg!(debug_assertions)) else {
+    let Some(workers) = workers().filter(|_| has_offline_copy()) else {
         return;
     };
     in_background(async move {
@@ -149,6 +149,11 @@ impl InstallOffer {
             self.event.prompt().await.map(drop)
         });
     }
+}
+
+/// Whether a service worker decides which version a page load gets.
+pub(crate) fn has_offline_copy() -> bool {
+    !cfg!(debug_assertions) && workers().is_some()
 }
 
 /// Whether this window is the installed app, as opposed to a browser tab.

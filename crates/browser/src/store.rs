@@ -9,6 +9,8 @@ use jobsheet_client::{
 };
 use jobsheet_protocol::Counter;
 use js_sys::{Array, Object, Reflect, Uint8Array};
+use std::cell::OnceCell;
+use uuid::Uuid;
 use wasm_bindgen::{JsCast, JsValue};
 
 const META: &str = "meta";
@@ -54,6 +56,9 @@ pub(crate) enum Pass<'a> {
 pub struct UserStore {
     database: Database,
     pass: String,
+    /// The stored pass begins with an id that the database has had since it was created. Another
+    /// id than this means that it was cleared, even if a new sign-in has claimed it since.
+    origin: OnceCell<String>,
     on_commit: Box<dyn Fn()>,
 }
 
@@ -81,6 +86,7 @@ impl UserStore {
         Ok(Self {
             database,
             pass: pass.encode(),
+            origin: OnceCell::new(),
             on_commit,
         })
     }
@@ -92,8 +98,10 @@ impl UserStore {
         let write = async |transaction: &Transaction| {
             let meta = transaction.object_store(META)?;
             let stored = get(&meta, PASS).await?;
-            if only_from.is_none() || only_from == stored {
-                set(&meta, PASS, Some(&self.pass))?;
+            let parts = stored.as_deref().and_then(split);
+            if parts.is_none_or(|(_, pass)| only_from.as_deref().is_none_or(|from| from == pass)) {
+                let origin = parts.map_or_else(|| Uuid::new_v4().to_string(), |it| it.0.into());
+                set(&meta, PASS, Some(&[&origin, ":", &self.pass].concat()))?;
             }
             Ok(stored.is_some())
         };
@@ -129,11 +137,18 @@ impl UserStore {
     }
 
     fn check(&self, stored: Option<String>) -> Result<(), Failure> {
-        match stored {
-            Some(pass) if pass == self.pass => Ok(()),
-            Some(_) => Err(Failure(StorageError::SignedOut)),
-            None => Err(Failure(StorageError::Cleared)),
+        let stored = stored.ok_or(Failure(StorageError::Cleared))?;
+        // An unreadable pass must not lock its user out.
+        let Some((origin, pass)) = split(&stored) else {
+            return Ok(());
+        };
+        if self.origin.get_or_init(|| origin.into()) != origin {
+            return Err(Failure(StorageError::Cleared));
         }
+        let is_ours = pass == self.pass;
+        is_ours
+            .then_some(())
+            .ok_or(Failure(StorageError::SignedOut))
     }
 }
 
@@ -203,6 +218,12 @@ impl Store for UserStore {
         }
         Ok(is_committed)
     }
+}
+
+/// A stored pass's origin, and the pass itself.
+fn split(stored: &str) -> Option<(&str, &str)> {
+    let (origin, pass) = stored.split_once(':')?;
+    Uuid::try_parse(origin).ok().map(|_| (origin, pass))
 }
 
 async fn get(store: &ObjectStore, key: &str) -> Result<Option<String>, Failure> {

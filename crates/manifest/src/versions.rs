@@ -78,6 +78,7 @@ impl Versions {
         if self.is_active(&manifest.version) {
             return;
         }
+        self.failed.retain(|failed| *failed != manifest.version);
         if let Some(manifest) = self.active.replace(manifest.clone()) {
             let tabs = open_tabs.iter().filter(|tab| self.run_by(tab).is_none());
             let tabs = tabs.cloned().collect();
@@ -108,8 +109,15 @@ impl Versions {
         self.is_on_trial(version) && self.trial.take().is_some()
     }
 
+    /// Undoes a [`pass`](Self::pass) after which the version changed nothing.
+    pub fn retry(&mut self, version: &Version) {
+        if self.is_active(version) {
+            self.trial = Some(Trial::default());
+        }
+    }
+
     /// Goes back to the previous version, if `version` is on trial. Gives the tabs that already
-    /// run an older one. A version that `is_to_blame` is never promoted again.
+    /// run an older one. A version that `is_to_blame` goes on the list of failures.
     pub fn roll_back(&mut self, version: &Version, is_to_blame: bool) -> Option<Vec<TabId>> {
         if self.retired.is_empty() || !self.pass(version) {
             return None;

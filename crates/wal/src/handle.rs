@@ -55,7 +55,8 @@ impl<H: Host> Wal<H> {
         also: &dyn Fn(&mut Records) -> Result<(), Refusal>,
     ) -> Result<Handle<H>, H::Error> {
         // First, so that recovery never sees the operation without a live owner.
-        let lock = self.0.try_lock(&task.key()).await;
+        let lock_name = Operation::new(0, &task, 0).lock_name();
+        let lock = self.0.try_lock(&lock_name).await;
         let begin = |log: &mut Log| also(log.records).and_then(|()| log.begin(&task));
         let operation = self.change(&begin).await?;
         crash_point!(self.0, task, "after", Step::Begun.name());
@@ -69,7 +70,7 @@ impl<H: Host> Wal<H> {
         let Some(found) = unfinished.find(|it| it.key == key && it.state == State::Open) else {
             return self.begin(task, &|_| Ok(())).await;
         };
-        let lock = self.0.try_lock(&key).await;
+        let lock = self.0.try_lock(&found.lock_name()).await;
         let adopt = |log: &mut Log| {
             let mut operation = log.check(&found)?;
             log.adopt(&mut operation).map(|()| operation)

@@ -27,4 +27,5 @@ pub use recovery::CanAdvance;
 pub use task::{Kind, RebuildCause, Step, Task};
 
 /// Rises with any new task, step or field. A build never changes a record of a later schema.
+/// An operation keeps the schema that it began with, so a rollback does not strand it.
 pub const SCHEMA: u16 = if cfg!(feature = "test-build") { 2 } else { 1 };

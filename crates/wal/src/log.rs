@@ -1,6 +1,6 @@
 //! The changes that can be made to the log, each inside the caller's transaction.
 
-use crate::{Operation, Outcome, Record, Records, SCHEMA, State, Step, Task, Trace, Trouble};
+use crate::{Operation, Outcome, Record, Records, State, Step, Task, Trace, Trouble};
 use serde::{Deserialize, Serialize};
 
 /// An operation that is retried for a week keeps only its latest records.
@@ -49,10 +49,12 @@ impl Log<'_> {
         if holders.iter().any(|it| it.key == key && holds(it)) {
             return Err(Refusal::Duplicate);
         }
-        let mut head = self.head();
-        head.last_id = head.last_id.max(self.records.highest_id()) + 1;
-        self.records.put(&head);
-        let mut operation = Operation::new(head.last_id, task, self.now_ms);
+        let highest = self.records.highest_id();
+        let id = self.records.edit(|head: &mut Head| {
+            head.last_id = head.last_id.max(highest) + 1;
+            head.last_id
+        });
+        let mut operation = Operation::new(id, task, self.now_ms);
         operation.fence = 1;
         operation.owner = self.owner.into();
         self.reach(&mut operation, Step::Begun)?;
@@ -120,14 +122,17 @@ impl Log<'_> {
 
     /// Voids whoever was recovering before, and gives the new token.
     pub(crate) fn claim_recovery(&mut self) -> u32 {
-        let mut head = self.head();
-        head.recovery = head.recovery.wrapping_add(1);
-        self.records.put(&head);
-        head.recovery
+        self.records.edit(|head: &mut Head| {
+            head.recovery = head.recovery.wrapping_add(1);
+            head.recovery
+        })
     }
 
     pub(crate) fn check_recovery(&self, token: u32) -> Result<(), Refusal> {
-        let holds = self.head().recovery == token;
+        let holds = self
+            .records
+            .get()
+            .is_some_and(|head: Head| head.recovery == token);
         holds.then_some(()).ok_or(Refusal::Stale)
     }
 
@@ -169,7 +174,6 @@ impl Log<'_> {
         if operation.is_newer() {
             return Err(Refusal::Newer);
         }
-        operation.schema = SCHEMA;
         operation.touched_ms = self.now_ms;
         if operation.trail.len() >= TRAIL_RECORDS {
             operation.trail.remove(0);
@@ -182,9 +186,5 @@ impl Log<'_> {
         });
         operation.store(self.records);
         Ok(())
-    }
-
-    fn head(&self) -> Head {
-        self.records.get().unwrap_or_default()
     }
 }

@@ -151,6 +151,13 @@ impl Operation {
         self.state == State::Open && self.task().is_some_and(is_critical)
     }
 
+    /// The lock that its owner holds. The critical steps have their own, so that waiting for them
+    /// is never waiting for the network.
+    pub(crate) fn lock_name(&self) -> String {
+        let phase = if self.is_critical() { "/critical" } else { "" };
+        [&self.key, phase].concat()
+    }
+
     pub(crate) fn compact(&mut self) {
         *self = Self {
             key: std::mem::take(&mut self.key),

@@ -34,6 +34,14 @@ impl Records {
         self.put_at(R::KEY, record);
     }
 
+    /// Changes a record, starting from its default if there is none.
+    pub fn edit<R: Record + Default, T>(&mut self, change: impl FnOnce(&mut R) -> T) -> T {
+        let mut record = self.get().unwrap_or_default();
+        let value = change(&mut record);
+        self.put(&record);
+        value
+    }
+
     pub fn get_at<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         serde_json::from_str(self.text(key)?).ok()
     }

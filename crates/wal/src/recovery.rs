@@ -29,12 +29,13 @@ impl<H: Host> Wal<H> {
                 continue;
             }
             // No screen may come before a critical operation, even one that another tab has.
+            let name = operation.lock_name();
             let lock = match operation.is_critical() {
-                true => Some(self.0.lock(&operation.key).await),
-                false => self.0.try_lock(&operation.key).await,
+                true => Some(self.0.lock(&name).await),
+                false => self.0.try_lock(&name).await,
             };
             if lock.is_some() || operation.task().is_none() || operation.is_overdue(now_ms) {
-                due.push((operation.id, lock));
+                due.push((operation.id, name, lock));
             }
         }
         let mut handles = Vec::new();
@@ -43,11 +44,12 @@ impl<H: Host> Wal<H> {
         }
         let _recovering = self.0.lock(RECOVERY_LOCK).await;
         let token = self.update(|log| Ok(log.claim_recovery())).await?;
-        for (id, lock) in due {
+        for (id, name, lock) in due {
             let treat = |log: &mut Log| {
                 log.check_recovery(token)?;
                 // Decide afresh: it may have moved on while this waited for a lock.
-                let found = log.records.unfinished().into_iter().find(|it| it.id == id);
+                let mut unfinished = log.records.unfinished().into_iter();
+                let found = unfinished.find(|it| it.id == id && it.lock_name() == name);
                 let Some(mut it) = found else { return Ok(None) };
                 match remedy(&it, can_advance, log.now_ms) {
                     Some(Remedy::Adopt(task)) => log.adopt(&mut it).map(|()| Some((task, it))),

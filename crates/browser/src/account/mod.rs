@@ -5,6 +5,7 @@ pub(crate) mod sign_out;
 use crate::{
     Error,
     channel::Channel,
+    database::Access,
     device, http,
     lock::Lock,
     notice::Notice,
@@ -12,19 +13,18 @@ use crate::{
     store::{Pass, UserStore},
 };
 use gloo_net::http::Method;
-use gloo_timers::future::TimeoutFuture;
 use jobsheet_client::StorageError;
 use jobsheet_protocol::{ApiError, Credentials, Profile, Setup, Welcome, paths};
-use jobsheet_wal::{Record, Records};
+use jobsheet_wal::{Record, Records, Refusal};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use uuid::Uuid;
+use wasm_bindgen_futures::spawn_local;
 
 const CHANNEL: &str = "jobsheet-account";
 /// Held while the cookie may change, so that an old sign-out cannot end a new sign-in.
 const COOKIE_LOCK: &str = "jobsheet-cookie";
-/// In `localStorage`, which usually outlives the loss of IndexedDB.
-const WAS_SIGNED_IN: &str = "jobsheet-signed-in";
-const RESUME_RETRY_MS: u32 = 3_000;
+/// A copy of [`Current`] in `localStorage`, which usually outlives the loss of IndexedDB.
+const SPARE: &str = "jobsheet-sign-in";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AccountError {
@@ -53,9 +53,7 @@ pub enum Remembered {
     SignedIn(SignIn),
     SignedOut,
     /// Nothing at all. The browser may still have the cookie, so try to [`resume`].
-    Nothing {
-        was_cleared: bool,
-    },
+    Nothing,
 }
 
 thread_local! {
@@ -76,16 +74,25 @@ impl From<Error> for AccountError {
     }
 }
 
-pub fn remembered(records: &Records) -> Remembered {
-    let Some(Current(sign_in)) = records.get() else {
-        return match was_signed_in() {
-            Some(false) => Remembered::SignedOut,
-            known => Remembered::Nothing {
-                was_cleared: known.is_some(),
-            },
-        };
+pub async fn remembered(records: &Records) -> Remembered {
+    let (stored, spare) = (records.get::<Current>(), spare());
+    let is_lost = stored.is_none();
+    let Some(Current(sign_in)) = stored.or(spare) else {
+        return Remembered::Nothing;
     };
-    note_signed_in(sign_in.is_some());
+    match &sign_in {
+        Some(_) if is_lost => {
+            let restore = |records: &mut Records| {
+                let found = records.get::<Current>();
+                records.put(&found.unwrap_or(Current(sign_in.clone())));
+            };
+            // If this fails, so will opening the user's database, which says why.
+            let _ = device::edit(&restore).await;
+        }
+        // The sign-out may have been lost before it reached the server.
+        None if is_lost => spawn_local(async { drop(sign_out::end_session().await) }),
+        _ => keep_spare(sign_in.as_ref()),
+    }
     sign_in.map_or(Remembered::SignedOut, Remembered::SignedIn)
 }
 
@@ -106,15 +113,9 @@ pub async fn set_up(setup: &Setup) -> Result<SignIn, AccountError> {
     enter(paths::SETUP, serde_json::to_string(setup).ok()).await
 }
 
-/// Picks up the sign-in that the cookie still holds, on a device that has lost its records.
+/// Picks up the sign-in that the cookie still holds, on a device that has lost all else.
 pub async fn resume() -> Option<SignIn> {
-    let profile = loop {
-        match call(Method::GET, paths::SESSION, None).await {
-            Err(AccountError::Unreachable) if was_signed_in().is_some() => {}
-            outcome => break outcome.ok()?,
-        }
-        TimeoutFuture::new(RESUME_RETRY_MS).await;
-    };
+    let profile = call(Method::GET, paths::SESSION, None).await.ok()?;
     let _cookie = Lock::acquire(COOKIE_LOCK).await;
     // Someone has signed in or out meanwhile.
     if device::read().await.ok()?.get::<Current>().is_some() {
@@ -131,13 +132,18 @@ async fn enter(path: &str, form: Option<String>) -> Result<SignIn, AccountError>
 
 /// `if_empty` is what to tell the user if the device has no database of theirs.
 async fn remember(profile: Profile, if_empty: Option<Notice>) -> Result<SignIn, Error> {
-    let name = database(&profile);
-    let (same_user, other_user) = match current(&device::read().await?) {
+    let (name, earlier) = (database(&profile), current(&device::read().await?));
+    let (same_user, other_user) = match earlier {
         Some(earlier) if earlier.database() == name => (Some(earlier), None),
         earlier => (None, earlier),
     };
-    // A sign-in that merely expired goes on, so its tabs need not reload.
-    let epoch = same_user.map_or_else(|| Uuid::new_v4().to_string(), |earlier| earlier.epoch);
+    if let Some(SignIn { epoch, .. }) = same_user {
+        let profile = profile.clone();
+        if let Some(renewed) = renew(SignIn { epoch, profile }).await? {
+            return Ok(renewed);
+        }
+    }
+    let epoch = Uuid::new_v4().to_string();
     let store = UserStore::open(&name, Pass::SignedIn(&epoch), Box::new(|| ())).await?;
     let had_database = store.claim(None).await?;
     let sign_in = SignIn { epoch, profile };
@@ -157,12 +163,40 @@ async fn remember(profile: Profile, if_empty: Option<Notice>) -> Result<SignIn, 
     Ok(sign_in)
 }
 
+/// A sign-in that merely expired keeps its epoch, so its tabs need not reload. Gives `None` if
+/// that epoch is over after all.
+async fn renew(sign_in: SignIn) -> Result<Option<SignIn>, Error> {
+    let pass = Pass::SignedIn(&sign_in.epoch);
+    let store = UserStore::open(&sign_in.database(), pass, Box::new(|| ())).await?;
+    if store.drafts().await == Err(StorageError::SignedOut) {
+        return Ok(None);
+    }
+    let update = |records: &mut Records| {
+        check_epoch(records, &sign_in)?;
+        records.put(&Current(Some(sign_in.clone())));
+        Ok(())
+    };
+    match device::write(Access::Write, &update).await {
+        Err(Error::Refused(_)) => return Ok(None),
+        outcome => outcome?,
+    }
+    announce(Some(&sign_in));
+    Ok(Some(sign_in))
+}
+
+/// Refuses a sign-in that is over. A lost record does not end one.
+fn check_epoch(records: &Records, sign_in: &SignIn) -> Result<(), Refusal> {
+    let is_current = |Current(now)| now.is_some_and(|now| now.epoch == sign_in.epoch);
+    let holds = records.get().is_none_or(is_current);
+    holds.then_some(()).ok_or(Refusal::Stale)
+}
+
 pub(crate) fn current(records: &Records) -> Option<SignIn> {
     records.get::<Current>()?.0
 }
 
 fn announce(sign_in: Option<&SignIn>) {
-    note_signed_in(sign_in.is_some());
+    keep_spare(sign_in);
     CHANGES.with(|changes| changes.send(&sign_in.map(|it| it.epoch.clone())));
 }
 
@@ -170,14 +204,13 @@ fn database(profile: &Profile) -> String {
     format!("jobsheet-{}-{}", profile.firm, profile.user.id)
 }
 
-fn was_signed_in() -> Option<bool> {
-    let stored = local_storage()?.get_item(WAS_SIGNED_IN).ok()??;
-    Some(stored == "true")
+fn spare() -> Option<Current> {
+    serde_json::from_str(&local_storage()?.get_item(SPARE).ok()??).ok()
 }
 
-fn note_signed_in(is_signed_in: bool) {
-    if let Some(storage) = local_storage() {
-        let _ = storage.set_item(WAS_SIGNED_IN, &is_signed_in.to_string());
+fn keep_spare(sign_in: Option<&SignIn>) {
+    if let (Some(storage), Ok(json)) = (local_storage(), serde_json::to_string(&sign_in)) {
+        let _ = storage.set_item(SPARE, &json);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Ending a sign-in: on the device at once, and on the server when it can be reached.
 
-use super::{COOKIE_LOCK, Current, SignIn, announce, call, current};
+use super::{COOKIE_LOCK, Current, SignIn, announce, call, check_epoch, current};
 use crate::{
     Error,
     device::{self, Handle, WAL},
@@ -28,9 +28,7 @@ pub(crate) async fn begin(
     };
     let end = |records: &mut Records| {
         // A thawed tab must not sign the next user out.
-        if current(records).is_some_and(|now| now.epoch != sign_in.epoch) {
-            return Err(Refusal::Stale);
-        }
+        check_epoch(records, sign_in)?;
         records.put(&Current(None));
         also(records);
         Ok(())
@@ -43,10 +41,20 @@ pub(crate) async fn begin(
 pub(crate) async fn advance(mut handle: Handle) -> Result<(), Error> {
     if handle.is_critical() {
         let outcome = clear_device(&mut handle).await;
+        if outcome
+            .as_ref()
+            .is_err_and(|e| matches!(e, Error::Storage(_)))
+        {
+            // A failing disk is no reason to leave the session alive as well.
+            spawn_local(async { drop(end_session().await) });
+        }
         return handle.release(outcome).await;
     }
     spawn_local(async move {
-        let outcome = end_on_server(&mut handle).await;
+        let outcome = match end_session().await {
+            Ok(()) => handle.commit().await,
+            failure => failure,
+        };
         let _ = handle.release(outcome).await;
     });
     Ok(())
@@ -61,12 +69,12 @@ async fn clear_device(handle: &mut Handle) -> Result<(), Error> {
     else {
         return Err(Refusal::InvalidTransition.into());
     };
+    announce(current(&device::read().await?).as_ref());
     let store = UserStore::open(&database, Pass::Purging(&epoch), Box::new(|| ())).await?;
     if handle.step() == Step::Begun {
         store.claim(Some(Pass::SignedIn(&epoch))).await?;
         handle.record(Step::Fenced).await?;
     }
-    announce(current(&device::read().await?).as_ref());
     match clear(&store, &database, discard_through).await {
         // The user has signed in again, and the database is that sign-in's. Or it is empty.
         Err(Error::Storage(StorageError::SignedOut | StorageError::Cleared)) => {}
@@ -90,12 +98,13 @@ async fn clear(
     rebuild::cancel(database).await
 }
 
-async fn end_on_server(handle: &mut Handle) -> Result<(), Error> {
+/// Has the server end the session of the cookie, unless someone is signed in.
+pub(super) async fn end_session() -> Result<(), Error> {
     let _cookie = Lock::acquire(COOKIE_LOCK).await;
     // Signing in ends whatever session the browser had.
     if current(&device::read().await?).is_none() {
         let ended = call::<()>(Method::DELETE, paths::SESSION, None).await;
         ended.map_err(|_| Error::Unreachable)?;
     }
-    handle.commit().await
+    Ok(())
 }

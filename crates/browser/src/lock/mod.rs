@@ -1,6 +1,6 @@
-//! Locks that a visible tab can take from a hidden or frozen one.
+//! Locks that a visible tab or a worker can take from a holder that is out of sight.
 //!
-//! A frozen tab keeps its locks, and a hidden one has its timers slowed. So a visible waiter
+//! A frozen tab keeps its locks, and a hidden one has its timers slowed. So a waiter
 //! keeps asking whether the holder is there, and steals the lock when no answer comes. The loser
 //! runs on when it thaws: fencing tokens are what make that safe.
 
@@ -80,19 +80,19 @@ impl Lock {
     }
 }
 
-/// Resolves once this tab, being visible, has called and had no answer.
+/// Resolves once this worker or visible tab has called and had no answer.
 async fn silence(channel: &Channel<bool>) {
     let is_answered = Rc::new(Cell::new(false));
     let answer = Rc::clone(&is_answered);
     let _listening = channel.listen(move |call| answer.set(answer.get() || call == HERE));
     loop {
-        let calls = runtime::is_visible();
+        let calls = !runtime::is_hidden_tab();
         is_answered.set(false);
         if calls {
             channel.send(&ANYONE_THERE);
         }
         TimeoutFuture::new(PATIENCE_MS).await;
-        if calls && !is_answered.get() && runtime::is_visible() {
+        if calls && !is_answered.get() && !runtime::is_hidden_tab() {
             return;
         }
     }

@@ -25,7 +25,7 @@ pub async fn drain(version: String) -> Result<(), Error> {
         Some(SyncFailure::SignedOut | SyncFailure::Revoked | SyncFailure::Outdated)
     );
     match has_work() && !needs_user {
-        true => Err(Error::Unreachable),
+        true => Err(Error::Undelivered),
         false => Ok(()),
     }
 }

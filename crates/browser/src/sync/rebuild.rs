@@ -10,14 +10,21 @@ use crate::{
     recovery::{self, Trigger},
 };
 use jobsheet_client::ReplicaHealth;
-use jobsheet_wal::{Kind, Outcome, RebuildCause, Refusal, Step, Task, Trouble};
+use jobsheet_wal::{Kind, Outcome, RebuildCause, Step, Task, Trouble};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 
-/// Replaces any rebuild under way, whose download may have begun too early to count.
-pub(crate) async fn begin(database: &str, cause: RebuildCause) -> Result<Handle, Error> {
-    cancel(database).await?;
-    WAL.resume_or_begin(task(database, cause)).await
+/// Replaces any rebuild under way, whose download may have begun too early to count. Gives `None`
+/// if another tab has just done the same.
+pub(crate) async fn begin(database: &str, cause: RebuildCause) -> Result<Option<Handle>, Error> {
+    let replace = async {
+        cancel(database).await?;
+        WAL.begin(task(database, cause), &|_| Ok(())).await
+    };
+    match replace.await {
+        Err(Error::Refused(_)) => Ok(None),
+        outcome => outcome.map(Some),
+    }
 }
 
 pub(crate) async fn cancel(database: &str) -> Result<(), Error> {
@@ -57,7 +64,10 @@ pub(crate) async fn advance(mut handle: Handle, tab: &Tab) -> Result<(), Error> 
 impl Tab {
     /// Downloads every job again, now or when there is signal.
     pub async fn rebuild(&self) -> Result<(), Error> {
-        advance(begin(&self.database, RebuildCause::Asked).await?, self).await
+        match begin(&self.database, RebuildCause::Asked).await? {
+            Some(handle) => advance(handle, self).await,
+            None => Ok(()),
+        }
     }
 
     /// Begins or ends a rebuild when the replica's health changes.
@@ -76,7 +86,7 @@ impl Tab {
             };
             // Refused as a duplicate if one is under way. If it cannot be logged at all, the
             // client still asks for the jobs that it lacks.
-            let begun = WAL.begin(task(&tab.database, cause), &|_| Ok::<_, Refusal>(()));
+            let begun = WAL.begin(task(&tab.database, cause), &|_| Ok(()));
             if let Ok(handle) = begun.await {
                 let _ = advance(handle, &tab).await;
             }

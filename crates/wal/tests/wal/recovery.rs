@@ -180,3 +180,22 @@ fn earlier_build_s_operation_is_recovered() {
     device.rewrite_first(&format!(r#""schema":{SCHEMA}"#), r#""schema":0"#);
     now(device.recover("new build")[0].commit()).unwrap();
 }
+
+#[test]
+fn earlier_build_can_still_finish_what_a_rolled_back_one_took_over() {
+    let device = Device::new();
+    drop(device.begin(file("a")));
+    device.rewrite_first(&format!(r#""schema":{SCHEMA}"#), r#""schema":0"#);
+    drop(device.recover("new build"));
+    assert_eq!(device.only_unfinished().schema, 0);
+}
+
+#[test]
+fn tab_that_waited_for_a_purge_is_not_left_holding_the_network_step() {
+    let device = Device::new();
+    let mut first = device.run_to(sign_out(), Step::Fenced);
+    let at_start = device.records();
+    now(first.record(Step::Purged)).unwrap();
+    let adopted = now(device.tab("second").recover(&at_start, &|_, _| true));
+    assert!(adopted.unwrap().is_empty());
+}
