@@ -10,11 +10,15 @@ use futures::{
     lock::Mutex,
 };
 use gloo_events::EventListener;
+use gloo_timers::future::TimeoutFuture;
 use idb::DatabaseEvent as _;
 use jobsheet_client::StorageError;
 use std::{cell::Cell, pin::pin, rc::Rc};
 use wasm_bindgen::prelude::*;
 use web_sys::{DomException, IdbDatabase, IdbTransaction};
+
+/// A transaction that does end when its connection is closed has said so by then.
+const LAST_WORDS_MS: u32 = 1_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -178,7 +182,7 @@ impl Open {
     /// Resolves if the browser closes the connection. Chromium may then never end the transaction
     /// or answer its requests.
     fn lost(&self) -> LocalBoxFuture<'static, StorageError> {
-        let closed = fired(&self.raw.db(), "close");
+        let closed = fired(&self.raw.db(), "close").then(|()| TimeoutFuture::new(LAST_WORDS_MS));
         Box::pin(closed.map(|()| StorageError::Failed("the browser closed it".into())))
     }
 

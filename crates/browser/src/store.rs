@@ -43,8 +43,8 @@ const MIGRATIONS: &[Migration] = &[
     },
 ];
 
-/// Who may use the database. It is stored there and checked in every transaction, so nothing
-/// that a tab began before a sign-out can land after it.
+/// Who may use the database. It is stored there and checked in each read and commit, so
+/// nothing that a tab began before a sign-out can land after it.
 #[derive(Clone, Copy)]
 pub(crate) enum Pass<'a> {
     /// The tabs of the sign-in with this epoch.
@@ -122,17 +122,16 @@ impl UserStore {
         self.database.transact(&stores, Access::Read, read).await
     }
 
-    /// `None` deletes the draft.
+    /// `None` deletes the draft. It does not wait to read the pass, as a reload in that moment
+    /// would lose the last keys pressed.
     pub(crate) async fn save_draft(
         &self,
         name: &str,
         text: Option<&str>,
     ) -> Result<(), StorageError> {
-        let write = async |transaction: &Transaction| {
-            self.check(get(&transaction.object_store(META)?, PASS).await?)?;
-            set(&transaction.object_store(DRAFTS)?, name, text)
-        };
-        let (stores, access) = ([META, DRAFTS], Access::WriteRelaxed);
+        let write =
+            async |transaction: &Transaction| set(&transaction.object_store(DRAFTS)?, name, text);
+        let (stores, access) = ([DRAFTS], Access::WriteRelaxed);
         self.database.transact(&stores, access, write).await
     }
 
