@@ -6,6 +6,7 @@ import { Caller, DISPATCHER, ENGINEER, intent } from "../support/api.ts";
 import { App } from "../support/app.ts";
 import { Device } from "../support/device.ts";
 import { SYNC_PATH } from "../support/exchange.ts";
+import { noSignal } from "../support/faults.ts";
 import type { Interception } from "../support/link.ts";
 import { Records } from "../support/records.ts";
 import { Server } from "../support/server.ts";
@@ -99,8 +100,7 @@ async function recordDrain(
 
 async function measureOutbox(app: App): Promise<void> {
   // Not `cut`, as the floor's own page has to load.
-  const loseSignal = (): Interception =>
-    device.link.intercept(SYNC_PATH, () => Promise.resolve(undefined));
+  const loseSignal = (): Interception => device.link.intercept(SYNC_PATH, noSignal);
   let outage = loseSignal();
   await measureTaps(app, "short queue");
   outage.remove();

@@ -9,6 +9,28 @@ export const INSECURE_HOST = "jobsheet.test";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
+const DISABLED_FEATURES = [
+  // Pages for an address bar that no one sees, which took half of a short test's processor time.
+  "PreloadTopChromeWebUI",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "WebUIOmniboxPopup",
+  // Chromium reads only the last such list, so these are repeated from Playwright's own.
+  "AimEnabled",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+  "ThirdPartyStoragePartitioning",
+];
+
 export function launchOptions(): LaunchOptions {
   return {
     executablePath: findChromium(),
@@ -16,6 +38,7 @@ export function launchOptions(): LaunchOptions {
       // No other name resolves, so neither a test nor the browser itself can leave this machine.
       `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",
+      `--disable-features=${DISABLED_FEATURES.join()}`,
     ],
   };
 }

@@ -97,7 +97,8 @@ export class Release {
 export async function readBuild(folder: string): Promise<Map<string, Buffer>> {
   const files = new Map<string, Buffer>();
   for (const name of await readdir(folder, { recursive: true })) {
-    if (path.extname(name) in TYPES) files.set(`/${name}`, await readFile(path.join(folder, name)));
+    if (/\.(?!br$|gz$)\w+$/.test(name))
+      files.set(`/${name}`, await readFile(path.join(folder, name)));
   }
   return files;
 }

@@ -33,7 +33,7 @@ export class Storage {
   /** The device's records whose keys begin with `prefix`, as they are stored. */
   async records(prefix = ""): Promise<Record<string, string>> {
     const entries = await this.#transact(DEVICE, "records");
-    const matching = entries.filter(([key]) => String(key).startsWith(prefix));
+    const matching = entries.filter(([key]) => (key as string).startsWith(prefix));
     return Object.fromEntries(matching) as Record<string, string>;
   }
 

@@ -4,7 +4,7 @@ import { ENGINEER, SECOND_ENGINEER } from "../support/api.ts";
 import { App, SYNCED, WAITING } from "../support/app.ts";
 import { expect, test } from "../support/day.ts";
 import { carriesIntents, SYNC_PATH } from "../support/exchange.ts";
-import { answer, dropReply, holdReply } from "../support/faults.ts";
+import { answer, dropReply, holdReply, noSignal } from "../support/faults.ts";
 import { freeze, thaw } from "../support/freeze.ts";
 
 /** Collects the tab's own sync requests from now on. */
@@ -159,7 +159,7 @@ test("one person's queue is never shown to, or sent as, the next", async ({
   records,
 }) => {
   const second = await secondTab(phone, job);
-  const blocked = phone.link.intercept(carriesIntents, async () => undefined);
+  const blocked = phone.link.intercept(carriesIntents, noSignal);
   await app.addNote("Mine alone");
   await app.signOut("Keep and sign out");
   for (const each of [app, second]) await expect(each.button("Sign in")).toBeVisible();

@@ -12,13 +12,11 @@ pub fn Shell(children: Children) -> impl IntoView {
     let firm = session.peek(|state| state.profile().firm_name.clone());
     let unsettled = session.select(|state| state.entries().len() + state.attention().len());
     let path = use_location().pathname;
-    let section = Memo::new(move |_| {
-        let path = path.read();
-        let sections = ["/jobs/new", "/sync", "/account"];
-        sections
-            .into_iter()
-            .find(|section| *section == *path)
-            .unwrap_or("/")
+    let section = Memo::new(move |_| match path.read().as_str() {
+        "/jobs/new" => "/jobs/new",
+        "/sync" | "/health" => "/sync",
+        "/account" => "/account",
+        _ => "/",
     });
     let link = move |href: &'static str, icon, label: &'static str| {
         let count = move || {

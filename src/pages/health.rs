@@ -113,15 +113,15 @@ fn section((title, facts): (&'static str, Facts)) -> AnyView {
 
 impl Sheet {
     fn new(health: &Health, session: Option<Session>, upkeep: Upkeep) -> Self {
-        let last = lasting(upkeep.recovery).get();
-        let sync = session.map(|session| ("Sync", session.read(words::health::sync)));
-        let mut sections = vec![("Recovery", words::health::recovery(health, last))];
-        sections.extend(sync);
-        sections.push(("App and storage", words::health::device(health)));
         let lines = match session {
             Some(session) => session.read(|state| words::health::lines(health, Some(state))),
             None => words::health::lines(health, None),
         };
+        let last = lasting(upkeep.recovery).get();
+        let sync = session.map(|session| ("Sync", session.read(words::health::sync)));
+        let mut sections = vec![("Recovery", words::health::recovery(health, &lines, last))];
+        sections.extend(sync);
+        sections.push(("App and storage", words::health::device(health)));
         Self {
             lines,
             sections,

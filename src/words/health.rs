@@ -44,9 +44,8 @@ pub fn lines(health: &Health, state: Option<&State>) -> Vec<Line> {
     operations.chain(send).collect()
 }
 
-pub fn recovery(health: &Health, last: Option<Report>) -> Facts {
-    let is_open = |it: &&Operation| it.state == wal::State::Open;
-    let open = health.operations.iter().filter(is_open).count();
+pub fn recovery(health: &Health, lines: &[Line], last: Option<Report>) -> Facts {
+    let repairs = lines.iter().filter(|line| line.repair.is_some()).count();
     let oldest = health.operations.iter().find(|it| it.began_ms > 0);
     let last = last.map(|last| {
         let why = match last.trigger {
@@ -65,8 +64,8 @@ pub fn recovery(health: &Health, last: Option<Report>) -> Facts {
         false => "Leases in IndexedDB",
     };
     vec![
-        ("Open", open.to_string()),
-        ("Need repair", (health.operations.len() - open).to_string()),
+        ("Open", (lines.len() - repairs).to_string()),
+        ("Need repair", repairs.to_string()),
         (
             "Oldest",
             or_none(oldest.map(|it| age(time::now_ms() - it.began_ms))),
@@ -105,7 +104,7 @@ pub fn device(health: &Health) -> Facts {
         false => "No, the browser may clear it if space runs short",
     };
     vec![
-        ("This tab’s version", or_none(own)),
+        ("Running version", or_none(own)),
         (
             "Active version",
             or_none(versions.active().map(|it| short(&it.version.0))),
@@ -161,7 +160,8 @@ fn line(operation: &Operation, now_ms: i64) -> Line {
         _ if needs_repair => "The device’s storage kept failing. Try again.",
         (_, Some(Trouble::Unreachable)) => "It will carry on when there is signal.",
         _ if operation.step == wal::Step::Staged => "It is ready, and waits for you to update.",
-        _ if operation.step.is_waiting() => "It is waiting, and will finish by itself.",
+        _ if operation.step == wal::Step::Switched => "It finishes when the new version opens.",
+        _ if operation.step.is_waiting() => "It finishes by itself once there is signal.",
         _ if operation.is_overdue(now_ms) => "It has stalled, and will be taken over.",
         _ => "It is under way.",
     };
