@@ -3,10 +3,11 @@
 import { parseArgs } from "node:util";
 import type { Page } from "@playwright/test";
 import { Caller, DISPATCHER, ENGINEER, intent } from "../support/api.ts";
-import { App } from "../support/app.ts";
+import { App, SYNCED, WAITING } from "../support/app.ts";
 import { Device } from "../support/device.ts";
-import { SYNC_PATH } from "../support/exchange.ts";
-import { noSignal } from "../support/faults.ts";
+import { carriesIntents, SYNC_PATH } from "../support/exchange.ts";
+import { holdReply, noSignal } from "../support/faults.ts";
+import { freeze, thaw } from "../support/freeze.ts";
 import type { Interception } from "../support/link.ts";
 import { Records } from "../support/records.ts";
 import { Server } from "../support/server.ts";
@@ -70,6 +71,27 @@ async function measurePush(app: App, office: Caller): Promise<void> {
     samples.push(performance.now() - startMs);
   }
   record("an office change reaches an open app, worst ms", Math.max(...samples), { target: 1_000 });
+}
+
+/** The worst case: the leader holds both locks, and its reply is on the way. */
+async function measureTakeover(app: App): Promise<void> {
+  const second = await App.open(device, app.tab.url());
+  await second.untilUpToDate();
+  const held = holdReply();
+  device.link.interceptOnce(carriesIntents, held);
+  await app.addNote("In flight");
+  await held.reached;
+  await second.tab.evaluate((text) => window.stopwatch.seen(".job-head .badge", text), WAITING);
+  await freeze(app.tab);
+  const startMs = performance.now();
+  await second.tab.evaluate((text) => window.stopwatch.seen(".job-head .badge", text), SYNCED);
+  record("a tab takes over from a frozen leader, ms", performance.now() - startMs, {
+    target: 10_000,
+  });
+  held.release();
+  await second.tab.close();
+  await thaw(app.tab);
+  await app.untilUpToDate();
 }
 
 async function measureTaps(app: App, queued: string): Promise<void> {
@@ -174,6 +196,7 @@ try {
   const typed = await keystrokes(app, ["repair chiller", "07700 9001", "quomar"]);
   record("search keystroke, p95 ms", percentile(typed, 0.95));
   await measurePush(app, office);
+  await measureTakeover(app);
   await measureOutbox(app);
   await measureUpkeep(app);
   record("sign-out offline until the sign-in page, ms", await signOut(await measureColdStart()));

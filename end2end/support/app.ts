@@ -197,8 +197,8 @@ export class App {
     if (choice) await this.button(choice).click();
   }
 
-  /** What the app does whenever it comes online. */
-  async lookForUpdate(): Promise<void> {
+  /** Tells the page that it has a network, so it ends any back-off and looks for an update. */
+  async comeOnline(): Promise<void> {
     await this.tab.evaluate(() => dispatchEvent(new Event("online")));
   }
 

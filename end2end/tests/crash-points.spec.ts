@@ -14,8 +14,9 @@ const POINT_MS = 60_000;
 /** Kills the browser once it stands at `stop`, and opens the app again with no network at all. */
 async function crash(phone, stop, path = "/") {
   await stop.reached;
-  phone.link.cut();
+  // In this order, as a point that loses its connection goes on.
   await phone.kill();
+  phone.link.cut();
   await phone.launch();
   return App.open(phone, path);
 }
@@ -51,7 +52,7 @@ const scenarios = {
     const note = await queueNote(day, app, point);
     const stop = points.stopAt(point);
     next.serve(phone.link);
-    await app.lookForUpdate();
+    await app.comeOnline();
     await updateUntil(app, stop);
 
     app = await crash(phone, stop, "/sync");
@@ -66,7 +67,7 @@ const scenarios = {
     if ((await app.version.getAttribute("content")) !== next.version) {
       // It is offered again, unless the worker had been accepted and has now finished switching.
       const isActive = async () => (await app.storage.activeVersion()) === next.version;
-      await app.lookForUpdate();
+      await app.comeOnline();
       await expect.poll(async () => (await app.updateOffer.isVisible()) || isActive()).toBe(true);
       await ((await isActive()) ? app.tab.reload() : app.button("Update").click());
     }
@@ -85,7 +86,7 @@ const scenarios = {
     const note = await queueNote(day, app, point);
     const stop = points.stopAt(point);
     broken.serve(phone.link);
-    await app.lookForUpdate();
+    await app.comeOnline();
     await updateUntil(app, stop);
 
     app = await crash(phone, stop, "/sync");
@@ -104,7 +105,7 @@ const scenarios = {
     const note = await queueNote({ ...day, phone }, old, point);
     const stop = new CrashPoints(phone.link).stopAt(point);
     (await theTestBuild()).serve(phone.link);
-    await old.lookForUpdate();
+    await old.comeOnline();
     await updateUntil(old, stop);
 
     const reopened = await crash(phone, stop, "/sync");
@@ -124,15 +125,15 @@ const scenarios = {
     const stop = points.stopAt(point);
     await app.signOut("Keep and sign out");
     await stop.reached;
-    phone.link.cut();
     await app.tab.close();
+    phone.link.cut();
 
     app = await App.open(phone);
     await expect(app.button("Sign in")).toBeVisible();
     expect(await app.storage.read("packs")).toEqual([]);
     expect(await app.storage.read("outbox")).toHaveLength(1);
     phone.link.restore();
-    await app.lookForUpdate();
+    await app.comeOnline();
     await app.storage.untilLogIsClear();
     expect(server.sql("SELECT * FROM sessions")).toEqual([]);
     await app.signIn(ENGINEER);

@@ -200,8 +200,9 @@ test("a panic offers a reload, and is reported with the queue depth and no custo
   await app.button("Start work").click();
   await expect(app.title).toHaveText("Something went wrong");
 
-  phone.link.restore();
   await app.button("Reload").click();
+  await expect(app.title).toHaveText(job.details.title);
+  phone.link.restore();
   await app.untilUpToDate();
   expect(records.notes(job.id)).toEqual(["Confidential finding"]);
   await app.syncNow();

@@ -122,12 +122,15 @@ test("the dispatcher plans through the outbox, online or not", async ({
 });
 
 test("half-typed text survives a reload, and is gone once saved", async ({ app }) => {
+  const drafts = async () => JSON.stringify(await app.storage.read("drafts"));
   await app.field("Note").pressSequentially("Half a thou");
+  await expect.poll(drafts).toContain("Half a thou");
   await app.tab.reload();
   await expect(app.field("Note")).toHaveValue("Half a thou");
   await app.addNote("Half a thought");
   await app.go("New job");
   await app.field("Title").fill("Unfinished");
+  await expect.poll(drafts).toContain("Unfinished");
   await app.tab.reload();
   await expect(app.field("Title")).toHaveValue("Unfinished");
   await app.tab.goBack();

@@ -33,6 +33,7 @@ test("sign-out says how much is unsent, and can sync it first", async ({
   await expect(app.tab.getByRole("group")).toContainText("2 changes have not reached the office");
   await expect(app.tab.getByRole("group")).toContainText("cannot be reached yet");
 
+  await app.comeOnline();
   phone.link.restore();
   await expectSignedOut(app, { unsent: 0 });
   expect(records.notes(job.id)).toEqual(["One", "Two"]);
@@ -44,6 +45,7 @@ test("syncing first does not sign out past a rejection", async ({ app, phone, jo
   await app.button("Complete job").click();
   await office.reassign(job, null);
   await app.signOut("Sync first");
+  await app.comeOnline();
   phone.link.restore();
   await expect(app.tab.getByRole("group")).toContainText("Syncing cannot deliver what is left");
 });
@@ -128,6 +130,7 @@ test("revocation takes the jobs off every tab, and keeps the unsent work", async
   phone.link.cut();
   await app.addNote("Found on the lost phone");
   await server.command("user", "revoke", "--email", ENGINEER);
+  await app.comeOnline();
   phone.link.restore();
   for (const each of [app, other]) {
     await expectSignedOut(each, { unsent: 1 });

@@ -40,6 +40,7 @@ test.describe("with the sign-in kept", () => {
     await app.tab.goto("/");
     await expect(app.alerts).toContainText(CLEARED);
     phone.link.restore();
+    await app.comeOnline();
     await expect(app.row(job.details.title)).toBeVisible();
   });
 

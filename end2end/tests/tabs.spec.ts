@@ -108,7 +108,7 @@ test("a visible tab takes over from a leader frozen in the middle of a send", as
   await second.button("One more Valve").click();
 
   await expect(second.jobHeader).toContainText(WAITING);
-  await expect(second.jobHeader).toContainText(SYNCED, { timeout: 10_000 });
+  await expect(second.jobHeader).toContainText(SYNCED);
 
   hold.release();
   await thaw(app.tab);

@@ -11,7 +11,7 @@ import { Release, TEST_APP } from "../support/release.ts";
 
 async function deploy(release, phone, app) {
   release.serve(phone.link);
-  await app.lookForUpdate();
+  await app.comeOnline();
   await expect(app.updateOffer).toBeVisible();
 }
 
@@ -30,7 +30,7 @@ test("an install that is interrupted with work queued starts offline, resumes an
   const download = holdRequest();
   phone.link.interceptOnce(WASM, download);
   next.serve(phone.link);
-  await old.lookForUpdate();
+  await old.comeOnline();
   await download.reached;
   const hasStored = (path) => old.tab.evaluate(async (it) => Boolean(await caches.match(it)), path);
   await expect.poll(() => hasStored(next.newSheet)).toBe(true);
@@ -48,7 +48,7 @@ test("an install that is interrupted with work queued starts offline, resumes an
   const app = await App.open(phone, "/sync");
   phone.link.paths.length = 0;
   phone.link.restore();
-  await app.lookForUpdate();
+  await app.comeOnline();
   await expect(app.updateOffer).toBeVisible();
   expect(phone.link.paths, "the download resumes").not.toContain(next.newSheet);
   expect((await app.storage.user()).version).toBe(1);
@@ -109,7 +109,7 @@ test("the new build migrates with a sign-out open, and finishes it", async ({
   expect(await app.storage.read("packs")).toEqual([]);
   expect(await app.storage.read("outbox")).toHaveLength(1);
   phone.link.restore();
-  await app.lookForUpdate();
+  await app.comeOnline();
   await app.storage.untilLogIsClear();
   expect(server.sql("SELECT * FROM sessions")).toEqual([]);
 });
@@ -157,9 +157,11 @@ test("an upgrade that a frozen tab blocks says what to do, and goes on when it l
 test("a tab that slept through an upgrade asks to be reloaded", async ({ app, phone, job }) => {
   const other = await App.open(phone);
   await other.untilUpToDate();
-  await deploy(await theTestBuild(), phone, app);
+  const next = await theTestBuild();
+  await deploy(next, phone, app);
   await freeze(other.tab);
   await app.button("Update").click();
+  await expect(app.version).toHaveAttribute("content", next.version);
   await expect(app.title).toHaveText(new RegExp(`Close your other|${job.details.title}`));
   await thaw(other.tab);
   await expect(other.title).toHaveText("Jobsheet has been updated");
@@ -167,16 +169,44 @@ test("a tab that slept through an upgrade asks to be reloaded", async ({ app, ph
 });
 
 const SCRIPT = /^jobsheet-app.*\.js$/;
+const BAD_MIGRATION = {
+  error: /unwrap_throw|unreachable/,
+  spoil: [
+    SCRIPT,
+    (script) => `IDBDatabase.prototype.createObjectStore = () => { throw new Error(); };${script}`,
+  ],
+};
+
+test("a migration that first fails at sign-in is rolled back too", async ({
+  app,
+  phone,
+  job,
+  records,
+}) => {
+  phone.expectError(BAD_MIGRATION.error);
+  const first = await app.version.getAttribute("content");
+  const outage = phone.link.intercept(SYNC_PATH, noSignal);
+  await app.addNote("Kept for the next sign-in");
+  await app.signOut("Keep and sign out");
+  await expect(app.button("Sign in")).toBeVisible();
+  outage.remove();
+  const broken = await Release.create("broken", { from: TEST_APP, spoil: BAD_MIGRATION.spoil });
+  await deploy(broken, phone, app);
+  await app.button("Update").click();
+  await app.untilRunning(broken.version);
+  await app.storage.untilLogIsClear();
+
+  await app.signIn(ENGINEER);
+  await app.untilRunning(first);
+  await app.signIn(ENGINEER);
+  await app.untilUpToDate();
+  expect(records.notes(job.id)).toEqual(["Kept for the next sign-in"]);
+  await app.storage.untilLogIsClear();
+});
+
 const failures = {
   "panics before its boot check": { error: /unreachable/ },
-  "cannot migrate the database": {
-    error: /unwrap_throw|unreachable/,
-    spoil: [
-      SCRIPT,
-      (script) =>
-        `IDBDatabase.prototype.createObjectStore = () => { throw new Error(); };${script}`,
-    ],
-  },
+  "cannot migrate the database": BAD_MIGRATION,
   "has a module that does not load": {
     error: /CompileError/,
     spoil: [WASM, (wasm) => wasm.subarray(0, 1_000)],

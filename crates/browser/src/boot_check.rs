@@ -17,34 +17,25 @@ use wasm_bindgen_futures::spawn_local;
 const ROLLBACKS: &str = "jobsheet-rollback";
 const RETRY_MS: u32 = 1_000;
 
-/// Where the version that this page runs stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
-    /// This page has ended its trial.
-    JustPassed,
-    Trusted,
-    /// The next page load gets another, as after a reload that bypassed the worker.
-    NotActive,
-}
-
 /// Records that this version starts, after which it is not rolled back. Nothing may be migrated
-/// until this has succeeded.
-pub(crate) async fn pass() -> Result<Standing, Error> {
+/// until this has given `true`. It gives `false` if the next page load would get another version,
+/// as after a reload that bypassed the worker.
+pub(crate) async fn pass() -> Result<bool, Error> {
     let (own, records) = (runtime::version(), device::read().await?);
     let versions: Versions = records.get().unwrap_or_default();
     if !versions.is_on_trial(&own) {
-        return Ok(standing(&versions, &own));
+        return Ok(is_served(&versions, &own));
     }
     crash_point!("promotion.before-committed");
     let pass = WAL.update(|log| {
-        if !log.records.edit(|all: &mut Versions| all.pass(&own)) {
-            return Ok(standing(&log.records.get().unwrap_or_default(), &own));
+        if log.records.edit(|all: &mut Versions| all.pass(&own)) {
+            end_trial(log, &own, Outcome::Committed)?;
         }
-        end_trial(log, &own, Outcome::Committed).map(|()| Standing::JustPassed)
+        Ok(is_served(&log.records.get().unwrap_or_default(), &own))
     });
-    let standing = pass.await?;
+    let is_served = pass.await?;
     crash_point!("promotion.after-committed");
-    Ok(standing)
+    Ok(is_served)
 }
 
 /// The same, for a page that has nothing to migrate. If the pass cannot be stored now it is tried
@@ -102,12 +93,8 @@ pub(crate) fn on_rollback(action: impl Fn() + 'static) {
     std::mem::forget(channel);
 }
 
-fn standing(versions: &Versions, own: &Version) -> Standing {
-    let is_managed = versions.active().is_some() && shell::has_offline_copy();
-    match is_managed && !versions.is_active(own) {
-        true => Standing::NotActive,
-        false => Standing::Trusted,
-    }
+fn is_served(versions: &Versions, own: &Version) -> bool {
+    versions.is_active(own) || versions.active().is_none() || !shell::has_offline_copy()
 }
 
 /// The record of versions is the authority, so the trial ends even if its operation is gone.

@@ -2,7 +2,7 @@
 
 use crate::{
     freezing::{self, FreezeGuard},
-    runtime::fired,
+    runtime::{fired, wait},
 };
 use futures::{
     FutureExt,
@@ -32,6 +32,9 @@ extern "C" {
         mode: &str,
         options: &js_sys::Object,
     ) -> Result<IdbTransaction, JsValue>;
+
+    #[wasm_bindgen(catch, js_namespace = indexedDB, js_name = databases)]
+    fn list_databases() -> Result<js_sys::Promise, JsValue>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,15 @@ impl Database {
         let upgraded = self.request(version, Box::new(on_begin)).await;
         *self.connection.lock().await = Some(upgraded.map_err(|e| e.0)?);
         Ok(())
+    }
+
+    /// Whether any database on the device has reached this one's latest version, if the browser
+    /// will say. The device-wide one stays at version 1, which no migration leads to.
+    pub async fn is_any_current(&self) -> Option<bool> {
+        let all: js_sys::Array = wait(list_databases().ok()?).await.ok()?;
+        let version = |it| js_sys::Reflect::get(&it, &"version".into()).ok()?.as_f64();
+        let latest = self.migrations.len() as f64;
+        Some(all.iter().filter_map(version).any(|found| found >= latest))
     }
 
     /// Runs `body` in one transaction, which commits only if `body` succeeds. If the browser

@@ -1,14 +1,9 @@
 //! Upgrading a user's database that an earlier build left.
 
-use crate::{
-    boot_check::{self, Standing},
-    database::Database,
-    runtime::Context,
-    sync::rebuild,
-};
+use crate::{boot_check, database::Database, runtime::Context, sync::rebuild};
 use gloo_timers::{callback::Timeout, future::TimeoutFuture};
 use jobsheet_client::StorageError;
-use jobsheet_wal::RebuildCause;
+use jobsheet_wal::{RebuildCause, Trouble};
 use std::cell::RefCell;
 
 /// A running tab lets go at once. The browser's own `blocked` event is not used, as it waits for
@@ -47,9 +42,8 @@ pub(crate) async fn run(name: &str, database: &Database) -> Result<(), StorageEr
 async fn upgrade(name: &str, database: &Database) -> Result<(), StorageError> {
     // The jobs cannot be shown yet, so drawing the notice of this upgrade is the boot check.
     TimeoutFuture::new(0).await;
-    let standing = boot_check::pass().await?;
     // The active version could not open what this one would leave.
-    if standing == Standing::NotActive {
+    if !boot_check::pass().await? {
         return Err(StorageError::Unmigrated);
     }
     // Logged first, so that no crash leaves a migrated database with its old replica.
@@ -60,11 +54,19 @@ async fn upgrade(name: &str, database: &Database) -> Result<(), StorageError> {
         drop(prompt);
         report(Progress::Running);
     };
-    let outcome = database.migrate(on_begin).await;
-    if matches!(outcome, Err(StorageError::Failed(_))) && standing == Standing::JustPassed {
-        boot_check::withdraw_pass().await?;
+    if let Err(error) = database.migrate(on_begin).await {
+        if let Some(mut rebuild) = rebuild {
+            // Left open, it would only cause a needless download.
+            let _ = rebuild.abort(Trouble::StorageFailed).await;
+        }
+        // The previous version can still open everything, so it may come back.
+        if matches!(error, StorageError::Failed(_))
+            && database.is_any_current().await == Some(false)
+        {
+            boot_check::withdraw_pass().await?;
+        }
+        return Err(error);
     }
-    outcome?;
     crash_point!("migration.after-upgrade");
     // Recovery takes it on once the database is open.
     drop(rebuild);

@@ -27,28 +27,32 @@ impl Lease {
     }
 
     pub fn take(&self, records: &mut Records, now_ms: i64) -> bool {
-        !is_live(records, &self.key, now_ms) && self.steal(records, now_ms)
+        !is_live(records, &self.key, now_ms) && self.write(records, now_ms)
     }
 
-    pub fn steal(&self, records: &mut Records, now_ms: i64) -> bool {
-        records.put_at(&self.key, &(&self.holder, now_ms));
-        true
+    /// Takes it even if it is live, provided that `holder` still has it.
+    pub fn take_from(&self, holder: Option<&str>, records: &mut Records, now_ms: i64) -> bool {
+        self.holder(records).as_deref() == holder && self.write(records, now_ms)
     }
 
     pub fn renew(&self, records: &mut Records, now_ms: i64) -> bool {
-        self.is_held(records) && self.steal(records, now_ms)
+        self.take_from(Some(&self.holder), records, now_ms)
     }
 
     pub fn release(&self, records: &mut Records) -> bool {
-        if self.is_held(records) {
+        if self.holder(records).as_ref() == Some(&self.holder) {
             records.remove(&self.key);
         }
         false
     }
 
-    fn is_held(&self, records: &Records) -> bool {
-        let stored = records.get_at::<Stored>(&self.key);
-        stored.is_some_and(|(holder, _)| holder == self.holder)
+    pub fn holder(&self, records: &Records) -> Option<String> {
+        Some(records.get_at::<Stored>(&self.key)?.0)
+    }
+
+    fn write(&self, records: &mut Records, now_ms: i64) -> bool {
+        records.put_at(&self.key, &(&self.holder, now_ms));
+        true
     }
 }
 

@@ -1,6 +1,9 @@
 //! Ending a sign-in: on the device at once, and on the server when it can be reached.
 
-use super::{COOKIE_LOCK, Current, SignIn, announce, call, check_epoch, current};
+use super::{
+    COOKIE_LOCK, call,
+    memory::{Current, SignIn, announce, check_epoch, current},
+};
 use crate::{
     Error,
     device::{self, Handle, WAL},
@@ -69,7 +72,10 @@ async fn clear_device(handle: &mut Handle) -> Result<(), Error> {
     else {
         return Err(Refusal::InvalidTransition.into());
     };
-    announce(current(&device::read().await?).as_ref());
+    // A new sign-in announces itself.
+    if current(&device::read().await?).is_none() {
+        announce(None);
+    }
     let store = UserStore::open(&database, Pass::Purging(&epoch), Box::new(|| ())).await?;
     if handle.step() == Step::Begun {
         store.claim(Some(Pass::SignedIn(&epoch))).await?;

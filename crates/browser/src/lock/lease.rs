@@ -1,28 +1,36 @@
 //! Leases in the device-wide database, for browsers with no Web Locks.
 
-use super::Grant;
-use crate::{database::Access, device, time};
+use super::{Grant, silence};
+use crate::{channel::Channel, database::Access, device, time};
 use futures::{
     FutureExt,
     channel::oneshot,
-    future::{Either, LocalBoxFuture, select},
+    future::{Either, select},
 };
 use gloo_timers::future::TimeoutFuture;
 use jobsheet_wal::{
     Records,
     lease::{Lease, RENEW_MS},
 };
-use std::cell::Cell;
+use std::{cell::Cell, pin::pin};
 use wasm_bindgen_futures::spawn_local;
 
 const POLL_MS: u32 = 200;
 
-/// Waits its turn until `silence`, and then steals.
-pub(super) async fn acquire(name: &str, mut silence: LocalBoxFuture<'_, ()>) -> Grant {
+/// Waits its turn until the holder is silent, and then steals.
+pub(super) async fn acquire(name: &str, channel: &Channel<bool>) -> Grant {
     let lease = claim(name);
-    while !store(&|records| lease.take(records, time::now_ms())).await {
-        if let Either::Right(_) = select(TimeoutFuture::new(POLL_MS), &mut silence).await {
-            store(&|records| lease.steal(records, time::now_ms())).await;
+    let take = |records: &mut Records| lease.take(records, time::now_ms());
+    while !store(&take).await {
+        let holder = device::read().await.ok().and_then(|now| lease.holder(&now));
+        let mut silence = pin!(silence(channel));
+        while let Either::Left(_) = select(TimeoutFuture::new(POLL_MS), &mut silence).await {
+            if store(&take).await {
+                return hold(lease);
+            }
+        }
+        // Only from the one that was called: another waiter may have got there first.
+        if store(&|records| lease.take_from(holder.as_deref(), records, time::now_ms())).await {
             break;
         }
     }

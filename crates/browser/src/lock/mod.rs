@@ -39,10 +39,9 @@ struct Grant {
 impl Lock {
     pub(crate) async fn acquire(name: &str) -> Self {
         let channel = Channel::new(name);
-        let silence = silence(&channel).boxed_local();
         let grant = match runtime::navigator("locks") {
-            Some(locks) => web::acquire(&locks, name, silence).await,
-            None => lease::acquire(name, silence).await,
+            Some(locks) => web::acquire(&locks, name, &channel).await,
+            None => lease::acquire(name, &channel).await,
         };
         Self::answering(grant, channel)
     }
@@ -66,6 +65,8 @@ impl Lock {
     }
 
     fn answering(grant: Grant, channel: Channel<bool>) -> Self {
+        // Another waiter's last call may have been to the holder before.
+        channel.send(&HERE);
         let channel = Rc::new(channel);
         let replies = Rc::clone(&channel);
         let answers = channel.listen(move |call| {

@@ -1,10 +1,11 @@
 //! Web Locks, which the browser releases when their holder dies.
 
-use super::Grant;
+use super::{Grant, silence};
+use crate::channel::Channel;
 use futures::{
     FutureExt,
     channel::oneshot,
-    future::{Either, LocalBoxFuture, select},
+    future::{Either, select},
 };
 use js_sys::{Object, Promise, Reflect};
 use std::pin::pin;
@@ -21,15 +22,11 @@ extern "C" {
     fn request(this: &LockManager, name: &str, options: &Object, granted: &JsValue) -> Promise;
 }
 
-/// Waits its turn until `silence`, and then steals.
-pub(super) async fn acquire(
-    locks: &LockManager,
-    name: &str,
-    silence: LocalBoxFuture<'_, ()>,
-) -> Grant {
+/// Waits its turn until the holder is silent, and then steals.
+pub(super) async fn acquire(locks: &LockManager, name: &str, channel: &Channel<bool>) -> Grant {
     let withdraw = AbortController::new().unwrap_throw();
     let in_turn = pin!(request(locks, name, "signal", withdraw.signal().into()));
-    match select(in_turn, silence).await {
+    match select(in_turn, pin!(silence(channel))).await {
         Either::Left(((grant, _), _)) => grant,
         Either::Right(_) => {
             withdraw.abort();

@@ -54,7 +54,11 @@ struct Leader<'a> {
 impl Leader<'_> {
     async fn lead(mut self) {
         let tab = Rc::clone(self.tab);
-        let _polling = Interval::new(POLL_MS, move || tab.wake_here(Wake::Everything));
+        let _polling = Interval::new(POLL_MS, move || {
+            tab.wake_here(Wake::Everything);
+            // The browser drops a request for Background Sync after three tries.
+            tab.hand_over();
+        });
         // A tab that can no longer use the database must not keep the others from leading.
         while !self.lock.is_stolen() && !self.tab.has_ended.get() {
             // One round answers everything that has asked for one.

@@ -15,7 +15,7 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 
 /// Replaces any rebuild under way, whose download may have begun too early to count. Gives `None`
-/// if another tab has just done the same.
+/// if another tab has just done the same, or a newer build has one open.
 pub(crate) async fn begin(database: &str, cause: RebuildCause) -> Result<Option<Handle>, Error> {
     let replace = async {
         cancel(database).await?;
@@ -30,6 +30,7 @@ pub(crate) async fn begin(database: &str, cause: RebuildCause) -> Result<Option<
 pub(crate) async fn cancel(database: &str) -> Result<(), Error> {
     let cancel = WAL.update(|log| {
         let found = log.records.find_unfinished(Kind::Rebuild, database);
+        let found = found.filter(|it| !it.is_newer());
         found.map_or(Ok(()), |mut it| {
             log.finish(&mut it, Outcome::Aborted(Trouble::Superseded))
         })
@@ -46,8 +47,7 @@ pub(crate) async fn advance(mut handle: Handle, tab: &Tab) -> Result<(), Error> 
         if handle.step() == Step::Begun {
             // After a reset the download is already under way.
             if *handle.task() != task(&tab.database, RebuildCause::Reset) {
-                tab.client.refill().await?;
-                tab.wake(Wake::Work);
+                tab.request_refill().await?;
             }
             handle.record(Step::Requested).await?;
         }
@@ -66,8 +66,14 @@ impl Tab {
     pub async fn rebuild(&self) -> Result<(), Error> {
         match begin(&self.database, RebuildCause::Asked).await? {
             Some(handle) => advance(handle, self).await,
-            None => Ok(()),
+            None => self.request_refill().await,
         }
+    }
+
+    async fn request_refill(&self) -> Result<(), Error> {
+        self.client.refill().await?;
+        self.wake(Wake::Work);
+        Ok(())
     }
 
     /// Begins or ends a rebuild when the replica's health changes.

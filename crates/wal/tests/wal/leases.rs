@@ -24,10 +24,18 @@ fn clock_put_back_frees_a_dead_holder_s_lease() {
 #[test]
 fn loser_can_neither_renew_nor_release_the_winner_s_lease() {
     let (mut records, first, second) = rivals();
-    second.steal(&mut records, 1);
+    assert!(second.take_from(Some("first"), &mut records, 1));
     assert!(!first.renew(&mut records, 2));
     first.release(&mut records);
     assert!(!first.take(&mut records, 3));
     second.release(&mut records);
     assert!(first.take(&mut records, 4));
+}
+
+#[test]
+fn of_two_waiters_on_a_dead_holder_only_one_steals() {
+    let (mut records, _, second) = rivals();
+    let third = Lease::new("leader", "third".into());
+    assert!(second.take_from(Some("first"), &mut records, 1));
+    assert!(!third.take_from(Some("first"), &mut records, 2));
 }
