@@ -1,6 +1,6 @@
-//! Whose devices hold a job.
+//! Whose devices hold a job or a record.
 
-use crate::{Job, Life, UserId};
+use crate::{Content, Job, Life, Record, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Audience {
@@ -32,6 +32,13 @@ impl Job {
     /// Whether the job asks nothing more of anyone, and so may leave devices after a while.
     pub fn is_settled(&self) -> bool {
         !self.is_open() && !self.is_flagged()
+    }
+}
+
+impl Record {
+    /// The office holds every record. Of the rest, an engineer holds only their jobs' sites.
+    pub fn is_for_everyone(&self) -> bool {
+        !matches!(self.content, Content::Customer | Content::Site(_))
     }
 }
 

@@ -36,23 +36,49 @@ ids! {
     DeviceId,
     /// An intent's idempotency key.
     IntentId,
+    /// A job or a record: what an intent is about, and what syncs as a whole.
+    UnitId,
     /// The id of the intent that first tried to create the job.
     JobId,
+    /// One of the firm's [records](crate::Record).
+    RecordId,
+    /// Chosen by whoever adds the asset, so that a job can name it at once.
+    AssetId,
     /// The id of the intent that created the visit.
     VisitId,
-    /// The id of the intent that added the note.
-    NoteId,
+    /// The id of the intent that added the checklist.
+    ChecklistId,
+    /// The id of the intent that added the note, part, time, photo or signature.
+    EvidenceId,
 }
 
-impl From<IntentId> for JobId {
-    fn from(intent: IntentId) -> Self {
-        Self(intent.0)
+macro_rules! same_uuid {
+    ($($from:ident => $to:ident,)*) => {$(
+        impl From<$from> for $to {
+            fn from(id: $from) -> Self {
+                Self(id.0)
+            }
+        }
+    )*};
+}
+
+same_uuid! {
+    IntentId => JobId,
+    IntentId => UnitId,
+    IntentId => VisitId,
+    IntentId => ChecklistId,
+    IntentId => EvidenceId,
+    JobId => UnitId,
+    RecordId => UnitId,
+}
+
+impl UnitId {
+    pub fn job(self) -> JobId {
+        JobId(self.0)
     }
-}
 
-impl From<IntentId> for NoteId {
-    fn from(intent: IntentId) -> Self {
-        Self(intent.0)
+    pub fn record(self) -> RecordId {
+        RecordId(self.0)
     }
 }
 
@@ -60,5 +86,26 @@ impl JobId {
     /// The visit that was created with the job.
     pub fn first_visit(self) -> VisitId {
         VisitId(self.0)
+    }
+
+    /// The checklist that was created with the job.
+    pub fn first_checklist(self) -> ChecklistId {
+        ChecklistId(self.0)
+    }
+}
+
+impl RecordId {
+    pub const LETTERHEAD: Self = Self(Uuid::from_u128(1));
+
+    /// The record that holds a person's registration number.
+    pub fn registration(user: UserId) -> Self {
+        Self(user.0)
+    }
+}
+
+impl IntentId {
+    /// An id for the `n`th further thing that this intent gives rise to, counting from 1.
+    pub fn offshoot(self, n: u16) -> Self {
+        Self(Uuid::from_u128(self.0.as_u128() ^ u128::from(n)))
     }
 }

@@ -1,13 +1,19 @@
-//! What people do to jobs.
+//! What people do to jobs and records.
 
-use crate::{Details, Field, IntentId, JobId, NoteId, Quantity, Schedule, Status, UserId, VisitId};
+use crate::{
+    Activity, AssetId, ChecklistId, Details, EvidenceId, Field, Form, Images, IntentId, Item,
+    ItemRef, Part, Photo, Place, Properties, Property, Quantity, RecordId, Schedule, Signature,
+    Span, Step, UnitId, UserId, Value, VisitId,
+};
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Intent {
     pub id: IntentId,
-    /// For [`Action::Create`], the intent's own id, or that of the rejected one that it redoes.
-    pub job: JobId,
+    /// A record if the action [is for one](Action::is_for_record), or else a job. For
+    /// [`Action::Create`], the intent's own id, or that of the rejected one that it redoes.
+    pub unit: UnitId,
     /// When the user did it, by the device's clock. Shown, but never used for ordering.
     pub done_ms: i64,
     pub action: Action,
@@ -26,29 +32,80 @@ pub enum Action {
         visit: VisitId,
         step: Step,
     },
+    /// A return, or a second engineer.
+    AddVisit {
+        engineer: Option<UserId>,
+        schedule: Option<Schedule>,
+    },
+    DropVisit {
+        visit: VisitId,
+    },
     AddNote {
         text: String,
     },
-    DeleteNote {
-        note: NoteId,
+    /// Of a note, a block of time or a photo.
+    Remove {
+        evidence: EvidenceId,
     },
-    Tick {
+    AddChecklist {
         visit: VisitId,
-        item: u16,
-        done: bool,
+        form: Box<Form>,
+    },
+    DropChecklist {
+        checklist: ChecklistId,
+    },
+    /// `None` clears the item.
+    Answer {
+        at: ItemRef,
+        value: Option<Value>,
     },
     AddPart {
-        name: String,
+        part: Part,
         quantity: Quantity,
+    },
+    /// Stops the user's timer on the job, and starts one for `activity` if there is one.
+    Clock {
+        activity: Option<Activity>,
+    },
+    AddTime {
+        activity: Activity,
+        span: Span,
+    },
+    AddPhoto(Box<Photo>),
+    /// A device holds this back until the server has confirmed both uploads.
+    PhotoStored(Images),
+    Sign(Box<Signature>),
+    CreateRecord {
+        record: NewRecord,
+        properties: Properties,
+    },
+    AddAsset {
+        asset: AssetId,
+        properties: Properties,
+    },
+    /// Of the record, or of one of a site's assets.
+    Archive {
+        asset: Option<AssetId>,
+        is_archived: bool,
     },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NewJob {
     pub details: Details,
+    pub place: Option<Place>,
     pub engineer: Option<UserId>,
     pub schedule: Option<Schedule>,
-    pub checklist: Vec<String>,
+    pub checklist: Option<Form>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NewRecord {
+    Customer,
+    Site { customer: Option<RecordId> },
+    Template { items: Vec<Item> },
+    Part,
 }
 
 /// A change to one value, which clashes if someone else changed that value first.
@@ -59,6 +116,9 @@ pub enum Edit {
         field: Field,
         swap: Swap<String>,
     },
+    Place {
+        swap: Swap<Option<Place>>,
+    },
     Assign {
         visit: VisitId,
         swap: Swap<Option<UserId>>,
@@ -68,8 +128,30 @@ pub enum Edit {
         swap: Swap<Option<Schedule>>,
     },
     Note {
-        note: NoteId,
+        note: EvidenceId,
         swap: Swap<String>,
+    },
+    Caption {
+        photo: EvidenceId,
+        swap: Swap<String>,
+    },
+    Time {
+        block: EvidenceId,
+        swap: Swap<Span>,
+    },
+    /// Of the record, or of one of a site's assets.
+    Property {
+        asset: Option<AssetId>,
+        property: Property,
+        swap: Swap<String>,
+    },
+    /// Whose a site is.
+    Customer {
+        swap: Swap<Option<RecordId>>,
+    },
+    /// A template's next version.
+    Items {
+        swap: Swap<Vec<Item>>,
     },
 }
 
@@ -80,32 +162,6 @@ pub struct Swap<T> {
     pub to: T,
 }
 
-/// A change of a visit's status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Step {
-    StartTravel,
-    StartWork,
-    Pause,
-    Complete,
-    Reopen,
-}
-
-impl Step {
-    /// The status that this step leads to, if it can be taken from `status`.
-    pub fn after(self, status: Status) -> Option<Status> {
-        use Status::{Completed, Paused, Scheduled, Travelling, Working};
-        match (self, status) {
-            (Self::StartTravel, Scheduled | Paused) => Some(Travelling),
-            (Self::StartWork, Scheduled | Travelling | Paused) => Some(Working),
-            (Self::Pause, Travelling | Working) => Some(Paused),
-            (Self::Complete, Scheduled | Travelling | Working | Paused) => Some(Completed),
-            (Self::Reopen, Completed) => Some(Scheduled),
-            _ => None,
-        }
-    }
-}
-
 impl Action {
     /// The version of this type's JSON form.
     pub const VERSION: u16 = 1;
@@ -114,10 +170,15 @@ impl Action {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Create(_) => "create_job",
-            Self::Edit(Edit::Detail { .. }) => "edit_job",
+            Self::Edit(Edit::Detail { .. } | Edit::Place { .. }) => "edit_job",
             Self::Edit(Edit::Assign { .. }) => "assign",
             Self::Edit(Edit::Reschedule { .. }) => "reschedule",
             Self::Edit(Edit::Note { .. }) => "edit_note",
+            Self::Edit(Edit::Caption { .. }) => "edit_caption",
+            Self::Edit(Edit::Time { .. }) => "correct_time",
+            Self::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. }) => {
+                "edit_record"
+            }
             Self::Cancel { .. } => "cancel_job",
             Self::Delete => "delete_job",
             Self::Step { step, .. } => match step {
@@ -125,12 +186,25 @@ impl Action {
                 Step::StartWork => "start_work",
                 Step::Pause => "pause",
                 Step::Complete => "complete",
+                Step::Stop(setback) => setback.as_str(),
                 Step::Reopen => "reopen",
             },
+            Self::AddVisit { .. } => "add_visit",
+            Self::DropVisit { .. } => "drop_visit",
             Self::AddNote { .. } => "add_note",
-            Self::DeleteNote { .. } => "delete_note",
-            Self::Tick { .. } => "tick",
+            Self::Remove { .. } => "remove_evidence",
+            Self::AddChecklist { .. } => "add_checklist",
+            Self::DropChecklist { .. } => "drop_checklist",
+            Self::Answer { .. } => "answer",
             Self::AddPart { .. } => "add_part",
+            Self::Clock { .. } => "clock",
+            Self::AddTime { .. } => "add_time",
+            Self::AddPhoto(_) => "add_photo",
+            Self::PhotoStored(_) => "photo_stored",
+            Self::Sign(_) => "sign",
+            Self::CreateRecord { .. } => "create_record",
+            Self::AddAsset { .. } => "add_asset",
+            Self::Archive { .. } => "archive",
         }
     }
 
@@ -139,10 +213,63 @@ impl Action {
         matches!(
             self,
             Self::AddNote { .. }
-                | Self::Edit(Edit::Note { .. })
-                | Self::DeleteNote { .. }
-                | Self::Tick { .. }
+                | Self::Edit(Edit::Note { .. } | Edit::Caption { .. } | Edit::Time { .. })
+                | Self::Remove { .. }
+                | Self::AddChecklist { .. }
+                | Self::Answer { .. }
                 | Self::AddPart { .. }
+                | Self::Clock { .. }
+                | Self::AddTime { .. }
+                | Self::AddPhoto(_)
+                | Self::PhotoStored(_)
+                | Self::Sign(_)
         )
+    }
+
+    pub fn is_for_record(&self) -> bool {
+        matches!(
+            self,
+            Self::CreateRecord { .. }
+                | Self::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. })
+                | Self::AddAsset { .. }
+                | Self::Archive { .. }
+        )
+    }
+
+    /// The site that the action puts its job at.
+    pub fn site(&self) -> Option<RecordId> {
+        let place = match self {
+            Self::Create(new) => new.place,
+            Self::Edit(Edit::Place { swap }) => swap.to,
+            _ => None,
+        };
+        place.map(|place| place.site)
+    }
+
+    /// The id of the visit, checklist or evidence that it refers to. When an intent is redone
+    /// under a new id, so must the references to what it created be.
+    pub fn reference_mut(&mut self) -> Option<&mut Uuid> {
+        Some(match self {
+            Self::Step { visit, .. }
+            | Self::DropVisit { visit }
+            | Self::AddChecklist { visit, .. }
+            | Self::Edit(Edit::Assign { visit, .. } | Edit::Reschedule { visit, .. }) => {
+                &mut visit.0
+            }
+            Self::Remove { evidence }
+            | Self::Edit(
+                Edit::Note { note: evidence, .. }
+                | Edit::Caption {
+                    photo: evidence, ..
+                }
+                | Edit::Time {
+                    block: evidence, ..
+                },
+            ) => &mut evidence.0,
+            Self::DropChecklist { checklist } => &mut checklist.0,
+            Self::Answer { at, .. } => &mut at.checklist.0,
+            Self::AddPhoto(photo) => &mut photo.item.as_mut()?.checklist.0,
+            _ => return None,
+        })
     }
 }

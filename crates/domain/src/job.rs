@@ -1,9 +1,9 @@
-//! A job and its visits, which are stored and synced as one unit.
+//! A job, which is stored and synced as one unit with everything done on it.
 //!
 //! Devices pack these types in a positional binary format, so they use no serde attribute that
 //! skips or flattens a field.
 
-use crate::{JobId, Record, Stamp, UserId, VisitId, limits};
+use crate::{AssetId, Checklist, Happening, JobId, RecordId, Stamp, Visit, limits};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,9 +12,19 @@ pub struct Job {
     pub life: Life,
     pub created: Stamp,
     pub details: Details,
+    pub place: Option<Place>,
+    /// Never empty.
     pub visits: Vec<Visit>,
+    pub checklists: Vec<Checklist>,
     /// In the order of commit, whatever the devices' clocks said.
-    pub timeline: Vec<Record>,
+    pub timeline: Vec<Happening>,
+}
+
+/// The site that a job is at, and what it is for there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub site: RecordId,
+    pub asset: Option<AssetId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,68 +62,9 @@ pub enum Field {
     Description,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Visit {
-    pub id: VisitId,
-    pub engineer: Option<UserId>,
-    pub schedule: Option<Schedule>,
-    pub status: Status,
-    /// An item is identified by its position.
-    pub checklist: Vec<String>,
-    /// The latest tick of each item that has one, sorted by item.
-    pub ticks: Vec<Tick>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Schedule {
-    pub start_ms: i64,
-    pub minutes: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Scheduled,
-    Travelling,
-    Working,
-    Paused,
-    Completed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tick {
-    pub item: u16,
-    pub done: bool,
-    pub stamp: Stamp,
-}
-
 impl Job {
-    /// The visit that lists show: the latest one.
-    pub fn current_visit(&self) -> Option<&Visit> {
-        self.visits.last()
-    }
-
-    pub fn schedule(&self) -> Option<Schedule> {
-        self.current_visit()?.schedule
-    }
-
-    /// Where the job sits in a list: its visit's start, or else when it was raised.
-    pub fn listed_ms(&self) -> i64 {
-        self.schedule()
-            .map_or(self.created.done_ms, |schedule| schedule.start_ms)
-    }
-
-    /// Whether someone still has to go there.
-    pub fn is_open(&self) -> bool {
-        self.life == Life::Live
-            && self
-                .visits
-                .iter()
-                .any(|visit| visit.status != Status::Completed)
-    }
-
-    pub fn has_engineer(&self, user: UserId) -> bool {
-        self.visits.iter().any(|visit| visit.engineer == Some(user))
+    pub fn site(&self) -> Option<RecordId> {
+        self.place.map(|place| place.site)
     }
 
     /// Whether any evidence arrived after the job had moved.
@@ -123,26 +74,9 @@ impl Job {
 
     /// Who did what when, for everything recorded since the job was raised.
     pub(crate) fn stamps(&self) -> impl Iterator<Item = &Stamp> {
-        let ticks = self.visits.iter().flat_map(|visit| &visit.ticks);
-        let records = self.timeline.iter().map(|record| &record.stamp);
-        records.chain(ticks.map(|tick| &tick.stamp))
-    }
-}
-
-impl Visit {
-    pub(crate) fn blank(id: VisitId) -> Self {
-        Self {
-            id,
-            engineer: None,
-            schedule: None,
-            status: Status::Scheduled,
-            checklist: Vec::new(),
-            ticks: Vec::new(),
-        }
-    }
-
-    pub fn is_ticked(&self, item: u16) -> bool {
-        self.ticks.iter().any(|tick| tick.item == item && tick.done)
+        let answers = self.checklists.iter().flat_map(|list| &list.answers);
+        let timeline = self.timeline.iter().map(|happening| &happening.stamp);
+        timeline.chain(answers.map(|answer| &answer.stamp))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Every limit on what a job may hold. Text is counted in characters.
+//! Every limit on what a job or a record may hold. Text is counted in characters.
 
 use std::ops::RangeInclusive;
 
@@ -8,11 +8,30 @@ pub const PHONE_CHARS: usize = 60;
 pub const ADDRESS_CHARS: usize = 500;
 /// Notes, descriptions and access notes.
 pub const PROSE_CHARS: usize = 10_000;
-/// A checklist item, a part's name or a reason for cancelling.
+/// A checklist item, a choice, a caption, a name or a reason for cancelling.
 pub const LINE_CHARS: usize = 300;
 pub const CHECKLIST_ITEMS: usize = 200;
-/// Notes, parts and status changes on one job.
-pub const TIMELINE_RECORDS: usize = 2_000;
+/// All the labels and choices of one checklist.
+pub const CHECKLIST_CHARS: usize = 20_000;
+pub const ITEM_CHOICES: usize = 50;
+/// A unit of measure, a part's code or a registration number.
+pub const CODE_CHARS: usize = 60;
+/// The answer to a text item.
+pub const ANSWER_CHARS: usize = 2_000;
+/// The size of a reading, in whole units.
+pub const READING_UNITS: i64 = 1_000_000_000;
+pub const JOB_CHECKLISTS: usize = 30;
+pub const JOB_VISITS: usize = 100;
+/// Notes, parts, time blocks, photos, signatures and status changes on one job.
+pub const TIMELINE_HAPPENINGS: usize = 2_000;
+/// One block of time as typed. A forgotten timer may run for longer.
+pub const BLOCK_MS: i64 = 7 * 24 * 60 * 60 * 1_000;
+pub const SIGNATURE_POINTS: usize = 5_000;
+/// Every line of a job with a full timeline and full checklists.
+pub const SIGNED_LINES: usize = TIMELINE_HAPPENINGS + JOB_CHECKLISTS * CHECKLIST_ITEMS + 2;
+pub const SITE_ASSETS: usize = 1_000;
+/// A PNG file in base64.
+pub const LOGO_CHARS: usize = 120_000;
 /// The size of one part quantity, in whole units.
 pub const PART_UNITS: i64 = 1_000_000;
 pub const VISIT_MINUTES: RangeInclusive<u32> = 1..=14 * 24 * 60;

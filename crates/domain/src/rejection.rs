@@ -1,6 +1,6 @@
 //! Why an intent was not applied. Stored on both sides, and put into words by the app.
 
-use crate::{Edit, Field, Status, UserId};
+use crate::{Edit, Field, Property, Status, UserId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,11 +15,12 @@ pub enum Rejection {
     },
     Deleted,
     UnknownJob,
-    /// The visit, note or checklist item is not on the job.
+    UnknownRecord,
+    /// The visit, evidence, checklist item or asset is not there.
     Gone,
-    /// The job was never this engineer's.
+    /// The job or site was never this engineer's.
     NotYours,
-    /// The user's role does not allow it, or the note is someone else's.
+    /// The user's role does not allow it, or the evidence is someone else's.
     NotAllowed,
     WrongStatus {
         status: Status,
@@ -30,6 +31,12 @@ pub enum Rejection {
     },
     /// A job that others have worked on can be cancelled, but not deleted.
     WorkedOn,
+    /// A visit or checklist that has been begun stays, and so does a job's only visit.
+    InUse,
+    /// The labels of the required items that have no answer.
+    Incomplete {
+        items: Vec<String>,
+    },
     UnknownEngineer,
     Required {
         subject: Subject,
@@ -66,7 +73,23 @@ pub enum Subject {
     Note,
     PartName,
     Quantity,
+    PartCode,
     ChecklistItem,
+    ChecklistName,
+    /// All of one checklist's text together.
+    ChecklistText,
+    Checklists,
+    Choice,
+    Unit,
+    Range,
+    Answer,
+    Visits,
+    TimeBlock,
+    Caption,
+    Signature,
+    SignerName,
+    Property(Property),
+    Assets,
     CancelReason,
     Start,
     Duration,

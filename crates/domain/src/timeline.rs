@@ -1,12 +1,11 @@
 //! What has happened on a job.
 
-use crate::{IntentId, Job, Quantity, Step, UserId, VisitId};
+use crate::{Block, EvidenceId, Job, Part, Photo, Quantity, Signature, Step, UserId, VisitId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Record {
-    /// The intent that made the record.
-    pub id: IntentId,
+pub struct Happening {
+    pub id: EvidenceId,
     pub stamp: Stamp,
     pub event: Event,
 }
@@ -27,51 +26,62 @@ pub enum Flag {
     Cancelled,
     Deleted,
     UnknownJob,
+    UnknownChecklist,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
-    Step { visit: VisitId, step: Step },
-    Cancelled { reason: String },
-    Note { text: String },
-    Part { name: String, quantity: Quantity },
-}
-
-/// The sum of a job's records of one part.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PartTotal {
-    pub name: String,
-    pub quantity: Quantity,
+    Step {
+        visit: VisitId,
+        step: Step,
+    },
+    Cancelled {
+        reason: String,
+    },
+    Note {
+        text: String,
+    },
+    /// A negative quantity takes parts back.
+    Part {
+        part: Part,
+        quantity: Quantity,
+    },
+    Time(Block),
+    Photo {
+        photo: Box<Photo>,
+        /// Whether the server has confirmed the images' hashes.
+        is_stored: bool,
+    },
+    Signature(Box<Signature>),
 }
 
 impl Job {
-    /// Parts in order of first use. Names that differ only in letter case are one part.
-    pub fn parts(&self) -> Vec<PartTotal> {
-        let mut totals: Vec<PartTotal> = Vec::new();
-        let mut positions = std::collections::HashMap::new();
-        for record in &self.timeline {
-            if let Event::Part { name, quantity } = &record.event {
-                let at = *positions.entry(name.to_lowercase()).or_insert(totals.len());
-                match totals.get_mut(at) {
-                    Some(total) => total.quantity = total.quantity + *quantity,
-                    None => totals.push(PartTotal {
-                        name: name.clone(),
-                        quantity: *quantity,
-                    }),
-                }
-            }
-        }
-        totals.retain(|total| total.quantity != Quantity::ZERO);
-        totals
+    pub fn happening(&self, id: EvidenceId) -> Option<&Happening> {
+        self.timeline.iter().rfind(|happening| happening.id == id)
     }
 
-    /// How much of one part the job has used.
-    pub fn quantity_of(&self, name: &str) -> Quantity {
-        let name = name.to_lowercase();
-        let mut parts = self.parts().into_iter();
-        parts
-            .find(|part| part.name.to_lowercase() == name)
-            .map_or(Quantity::ZERO, |part| part.quantity)
+    /// The happenings that `pick` finds something in, each with what it found.
+    pub(crate) fn events<'a, T>(
+        &'a self,
+        pick: fn(&'a Event) -> Option<T>,
+    ) -> impl DoubleEndedIterator<Item = (&'a Happening, T)> {
+        let timeline = self.timeline.iter();
+        timeline.filter_map(move |happening| Some((happening, pick(&happening.event)?)))
+    }
+
+    pub fn notes(&self) -> impl DoubleEndedIterator<Item = (&Happening, &str)> {
+        self.events(|event| match event {
+            Event::Note { text } => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The step that ended a visit, if it is over.
+    pub fn ending(&self, id: VisitId) -> Option<&Happening> {
+        self.visit(id).filter(|visit| visit.status.is_over())?;
+        let is_step =
+            |it: &&Happening| matches!(it.event, Event::Step { visit, .. } if visit == id);
+        self.timeline.iter().rfind(is_step)
     }
 }

@@ -1,6 +1,6 @@
 //! An intent as it is stored and sent.
 
-use jobsheet_domain::{Action, Intent, IntentId, JobId};
+use jobsheet_domain::{Action, Intent, IntentId, UnitId};
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -13,7 +13,7 @@ pub type Counter = u32;
 pub struct Envelope {
     pub id: IntentId,
     pub counter: Counter,
-    pub job: JobId,
+    pub unit: UnitId,
     pub done_ms: i64,
     pub version: u16,
     pub action: Box<RawValue>,
@@ -31,7 +31,7 @@ impl Envelope {
         Self {
             id: intent.id,
             counter,
-            job: intent.job,
+            unit: intent.unit,
             done_ms: intent.done_ms,
             version: Action::VERSION,
             action: to_raw_value(&intent.action).expect("an action is plain data"),
@@ -47,7 +47,7 @@ impl Envelope {
         };
         Ok(Intent {
             id: self.id,
-            job: self.job,
+            unit: self.unit,
             done_ms: self.done_ms,
             action: action.ok_or(Unopened::Malformed)?,
         })

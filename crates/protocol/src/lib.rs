@@ -1,4 +1,4 @@
-//! What a device and the server say to each other. Every body is JSON.
+//! What a device and the server say to each other. Every body is JSON, apart from images.
 //!
 //! Three things are versioned apart: an intent's arguments ([`Envelope::version`]), the rows
 //! that a reply carries ([`WIRE_VERSION`]) and each side's own database. The rest of a sync
@@ -21,14 +21,19 @@ pub use sync::{
     SyncRequest, Withdrawal,
 };
 
-/// The version of [`Changes`] and of the jobs in it.
+/// The version of [`Changes`] and of the jobs and records in it.
 pub const WIRE_VERSION: u16 = 1;
 
 /// Every request that changes anything carries this header, with any value. Another site cannot
 /// add it without a preflight, which the server never grants.
 pub const CSRF_HEADER: &str = "x-jobsheet";
 
+/// An upload carries this, as `FIRM/USER`. Like a sync request, it must name its sign-in.
+pub const USER_HEADER: &str = "x-jobsheet-user";
+
 pub mod paths {
+    use jobsheet_domain::{Digest, JobId};
+
     /// `GET` gives a [`Welcome`](crate::Welcome), to anyone.
     pub const WELCOME: &str = "/api/welcome";
     /// `POST` [`Credentials`](crate::Credentials) to sign in, or `GET`: both give a
@@ -42,4 +47,11 @@ pub mod paths {
     /// `GET` a stream of unnamed server-sent events. Each says that the user has something to
     /// pull. Its data is the id of the device that caused the change, or `*` for none or several.
     pub const EVENTS: &str = "/api/events";
+    /// `PUT` one JPEG file of a job's photo, which gives its [`Digest`] once it is stored
+    /// durably. `GET` gives the file.
+    pub const IMAGE: &str = "/api/jobs/{job}/images/{digest}";
+
+    pub fn image(job: JobId, digest: &Digest) -> String {
+        format!("/api/jobs/{job}/images/{digest}")
+    }
 }

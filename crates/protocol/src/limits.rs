@@ -11,14 +11,16 @@ pub const INTENT_BYTES: usize = 512 << 10;
 pub const AWAITED_INTENTS: usize = 10_000;
 /// A sync request's body: room for a full batch and both of those lists.
 pub const SYNC_BODY_BYTES: usize = 4 << 20;
+/// One JPEG file. The app's own are a fraction of this.
+pub const IMAGE_BYTES: usize = 8 << 20;
 /// Any other request's body.
 pub const FORM_BODY_BYTES: usize = 16 << 10;
 /// Panic reports in one request.
 pub const PANIC_REPORTS: usize = 10;
 
-/// Changed jobs in one reply, apart from those that its receipts name.
-pub const PAGE_JOBS: usize = 2_500;
-/// A page ends with the job that takes it past this size.
+/// Changed jobs and records in one reply, apart from those that its receipts name.
+pub const PAGE_UNITS: usize = 2_500;
+/// A page ends with the unit that takes it past this size.
 pub const PAGE_BYTES: usize = 2 << 20;
 
 /// How long devices hold a finished job, and a copy of each applied intent.

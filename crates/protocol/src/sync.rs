@@ -1,7 +1,7 @@
 //! The sync exchange: one request that pushes intents and pulls changes.
 
 use crate::{Counter, Envelope};
-use jobsheet_domain::{DeviceId, FirmId, IntentId, Job, JobId, People, Rejection, UserId};
+use jobsheet_domain::{DeviceId, FirmId, IntentId, Job, People, Record, Rejection, UnitId, UserId};
 use serde::{Deserialize, Serialize};
 
 /// A device's place in the change feed. Only the server looks inside.
@@ -59,7 +59,7 @@ pub struct DeviceHealth {
 pub struct Withdrawal {
     pub id: IntentId,
     pub counter: Counter,
-    pub job: JobId,
+    pub unit: UnitId,
 }
 
 /// Where the app panicked. The panic's message is left out, as it may quote a customer.
@@ -72,10 +72,10 @@ pub struct PanicReport {
     pub at_ms: i64,
 }
 
-/// Read from one snapshot, after the request's intents were committed. `J` lets the server pass
-/// stored jobs through without decoding them.
+/// Read from one snapshot, after the request's intents were committed. `J` and `R` let the server
+/// pass stored jobs and records through without decoding them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SyncReply<J = Job> {
+pub struct SyncReply<J = Job, R = Record> {
     /// The request's, which tells this reply from a stray one.
     pub device: DeviceId,
     pub server_ms: i64,
@@ -87,7 +87,7 @@ pub struct SyncReply<J = Job> {
     pub receipts: Vec<Receipt>,
     pub stall: Option<Stall>,
     /// `None` if the request was `push_only`, or its `wire` is not the server's.
-    pub changes: Option<Changes<J>>,
+    pub changes: Option<Changes<J, R>>,
     /// The server's [`WIRE_VERSION`](crate::WIRE_VERSION).
     pub wire: u16,
 }
@@ -122,16 +122,17 @@ pub enum StallCause {
     Transient,
 }
 
-/// One page of the feed. Whatever page it is, every job that a receipt names is in `jobs` or
-/// `removed`, so that an intent never leaves the outbox before its effect arrives.
+/// One page of the feed. Whatever page it is, every unit that a receipt names is in `jobs`,
+/// `records` or `removed`, so that an intent never leaves the outbox before its effect arrives.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Changes<J = Job> {
+pub struct Changes<J = Job, R = Record> {
     /// Drop the whole replica first: this is a first sync, or the user's scope has changed.
     pub reset: bool,
     /// Each job once, as it is now.
     pub jobs: Vec<J>,
-    /// Jobs that are not, or no longer, for this user.
-    pub removed: Vec<JobId>,
+    pub records: Vec<R>,
+    /// Jobs and records that are not, or no longer, for this user.
+    pub removed: Vec<UnitId>,
     /// Everyone, on a reset and whenever anyone has changed.
     pub people: Option<People>,
     /// Whether another page follows.

@@ -1,15 +1,16 @@
-//! Notes, ticks and parts. None is refused because the job moved: it is flagged instead.
+//! Notes, parts and photos. None is refused because the job moved: it is flagged instead.
 
-use super::{Actor, Reducer, merge};
+use super::{Actor, Checked, Reducer, merge};
 use crate::{
-    Details, Edit, Event, Flag, Intent, Job, Life, NoteId, Quantity, Rejection, Stamp, Swap, Tick,
-    Visit, VisitId, limits,
+    Details, Edit, Event, EvidenceId, Flag, Images, Intent, Job, Life, Part, Photo, Quantity,
+    Rejection, Stamp, Swap, Visit,
 };
 
 /// What stands in for a job that has not been created.
 pub(super) fn placeholder(intent: &Intent, actor: Actor) -> Job {
+    let id = intent.unit.job();
     Job {
-        id: intent.job,
+        id,
         life: Life::Missing,
         created: Stamp {
             by: actor.user,
@@ -17,7 +18,9 @@ pub(super) fn placeholder(intent: &Intent, actor: Actor) -> Job {
             flag: None,
         },
         details: Details::default(),
-        visits: vec![Visit::blank(intent.job.first_visit())],
+        place: None,
+        visits: vec![Visit::blank(id.first_visit())],
+        checklists: Vec::new(),
         timeline: Vec::new(),
     }
 }
@@ -36,64 +39,85 @@ impl Reducer<'_> {
         }
     }
 
-    pub(super) fn edit_note(&mut self, note: NoteId, swap: &Swap<String>) -> Result<(), Rejection> {
-        let flag = self.flag();
-        let at = self.own_note(note)?.ok_or(Rejection::Gone)?;
-        let record = &mut self.job.timeline[at];
-        if let Event::Note { text } = &mut record.event {
-            merge(text, swap, |swap| Edit::Note { note, swap })?;
-        }
-        record.stamp.flag = record.stamp.flag.or(flag);
-        Ok(())
+    pub(super) fn edit_note(&mut self, note: EvidenceId, swap: &Swap<String>) -> Checked {
+        self.amend(note, &|event| match event {
+            Event::Note { text } => merge(text, swap, |swap| Edit::Note { note, swap }).map(drop),
+            _ => Err(Rejection::Gone),
+        })
     }
 
-    pub(super) fn delete_note(&mut self, note: NoteId) -> Result<(), Rejection> {
-        if let Some(at) = self.own_note(note)? {
+    pub(super) fn edit_caption(&mut self, photo: EvidenceId, swap: &Swap<String>) -> Checked {
+        let edit = |swap| Edit::Caption { photo, swap };
+        self.amend(photo, &|event| match event {
+            Event::Photo { photo, .. } => merge(&mut photo.caption, swap, edit).map(drop),
+            _ => Err(Rejection::Gone),
+        })
+    }
+
+    pub(super) fn remove(&mut self, evidence: EvidenceId) -> Checked {
+        if let Some(at) = self.changeable(evidence)? {
             self.job.timeline.remove(at);
         }
         Ok(())
     }
 
-    pub(super) fn tick(&mut self, visit: VisitId, item: u16, done: bool) -> Result<(), Rejection> {
-        let stamp = self.stamp();
-        let is_missing = self.job.life == Life::Missing;
-        let mut visits = self.job.visits.iter_mut();
-        let visit = visits.find(|v| v.id == visit).ok_or(Rejection::Gone)?;
-        // A missing job's checklist is unknown, so any item might be on it.
-        let items = if is_missing {
-            limits::CHECKLIST_ITEMS
-        } else {
-            visit.checklist.len()
-        };
-        if usize::from(item) >= items {
-            return Err(Rejection::Gone);
+    pub(super) fn add_part(&mut self, part: &Part, quantity: Quantity) -> Checked {
+        let takes_back = quantity < Quantity::ZERO && self.job.life != Life::Missing;
+        if takes_back && self.job.quantity_of(part) + quantity < Quantity::ZERO {
+            return Err(Rejection::BelowZero);
         }
-        let tick = Tick { item, done, stamp };
-        match visit.ticks.binary_search_by_key(&item, |tick| tick.item) {
-            Ok(at) => visit.ticks[at] = tick,
-            Err(at) => visit.ticks.insert(at, tick),
+        let part = part.clone();
+        self.record(Event::Part { part, quantity })
+    }
+
+    pub(super) fn add_photo(&mut self, photo: &Photo) -> Checked {
+        self.record(Event::Photo {
+            photo: Box::new(photo.clone()),
+            is_stored: false,
+        })?;
+        if let Some(at) = photo.item {
+            self.revive(at.checklist);
         }
         Ok(())
     }
 
-    pub(super) fn add_part(&mut self, name: &str, quantity: Quantity) -> Result<(), Rejection> {
-        let takes_back = quantity < Quantity::ZERO && self.job.life != Life::Missing;
-        if takes_back && self.job.quantity_of(name) + quantity < Quantity::ZERO {
-            return Err(Rejection::BelowZero);
+    /// The photo may have been removed meanwhile, which is no fault of this intent's.
+    pub(super) fn mark_stored(&mut self, images: &Images) -> Checked {
+        for happening in &mut self.job.timeline {
+            if let Event::Photo { photo, is_stored } = &mut happening.event {
+                *is_stored |= photo.images == *images;
+            }
         }
-        let name = name.to_owned();
-        self.record(Event::Part { name, quantity })
+        Ok(())
     }
 
-    /// Where a note is in the timeline. Only its author may change it.
-    fn own_note(&self, note: NoteId) -> Result<Option<usize>, Rejection> {
+    /// Changes a piece of evidence, and flags it if the job has moved.
+    pub(super) fn amend(
+        &mut self,
+        evidence: EvidenceId,
+        change: &dyn Fn(&mut Event) -> Checked,
+    ) -> Checked {
+        let flag = self.flag();
+        let at = self.changeable(evidence)?.ok_or(Rejection::Gone)?;
+        let happening = &mut self.job.timeline[at];
+        change(&mut happening.event)?;
+        happening.stamp.flag = happening.stamp.flag.or(flag);
+        Ok(())
+    }
+
+    /// Where it is in the timeline. Notes and photos are their author's. The office may also put
+    /// time right. Nothing else changes, and least of all a signature.
+    fn changeable(&self, evidence: EvidenceId) -> Result<Option<usize>, Rejection> {
         let timeline = &self.job.timeline;
-        let at = timeline.iter().rposition(|record| {
-            NoteId::from(record.id) == note && matches!(record.event, Event::Note { .. })
-        });
-        match at {
-            Some(at) if timeline[at].stamp.by != self.actor.user => Err(Rejection::NotAllowed),
-            _ => Ok(at),
-        }
+        let Some(at) = timeline.iter().rposition(|it| it.id == evidence) else {
+            return Ok(None);
+        };
+        let is_own = timeline[at].stamp.by == self.actor.user;
+        let may_change = match timeline[at].event {
+            Event::Note { .. } | Event::Photo { .. } => is_own,
+            Event::Time(_) => is_own || self.actor.role.is_office(),
+            _ => false,
+        };
+        may_change.then_some(Some(at)).ok_or(Rejection::NotAllowed)
     }
 }

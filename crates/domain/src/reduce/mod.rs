@@ -1,13 +1,18 @@
 //! The one reducer.
 
+mod checklist;
 mod evidence;
 mod plan;
+mod record;
 mod status;
+mod time;
 mod validate;
 
+pub use record::apply_to_record;
+
 use crate::{
-    Action, Edit, Event, Intent, Job, Life, People, Record, Rejection, Role, Stamp, Subject, Swap,
-    UserId, Visit, VisitId, limits,
+    Action, Edit, Event, Happening, Intent, Job, Life, People, Rejection, Role, Stamp, Step,
+    Subject, Swap, UserId, Visit, VisitId, limits,
 };
 
 /// Who is acting, as judged now.
@@ -15,17 +20,24 @@ use crate::{
 pub struct Actor<'a> {
     pub user: UserId,
     pub role: Role,
-    /// Whether the job has ever been on this engineer's list. Ignored for the office.
-    pub has_held_job: bool,
+    /// Whether the intent's job or site has ever been this engineer's. Ignored for the office.
+    pub has_held_unit: bool,
+    /// The same, of [the site that the action names](Action::site).
+    pub has_held_site: bool,
     pub people: &'a People,
 }
+
+type Checked = Result<(), Rejection>;
 
 /// Applies `intent` to the job that it names, which is `None` if there is no such job yet.
 ///
 /// # Errors
 /// A rejection leaves `slot` exactly as it was.
-pub fn apply(slot: &mut Option<Job>, intent: &Intent, actor: Actor) -> Result<(), Rejection> {
+pub fn apply(slot: &mut Option<Job>, intent: &Intent, actor: Actor) -> Checked {
     validate::intent(intent, actor.people)?;
+    if record::is_reserved(intent.unit.record(), actor.people) {
+        return Err(Rejection::IdReused);
+    }
     let mut placeholder = None;
     let job = match slot.as_mut() {
         Some(job) => job,
@@ -46,7 +58,7 @@ struct Reducer<'a> {
 }
 
 impl Reducer<'_> {
-    fn run(mut self) -> Result<(), Rejection> {
+    fn run(mut self) -> Checked {
         let intent = self.intent;
         if !matches!(intent.action, Action::Create(_)) {
             self.admit()?;
@@ -54,22 +66,38 @@ impl Reducer<'_> {
         match &intent.action {
             Action::Create(new) => self.create(new),
             Action::Edit(Edit::Detail { field, swap }) => self.edit_detail(*field, swap),
+            Action::Edit(Edit::Place { swap }) => self.edit_place(swap),
             Action::Edit(Edit::Assign { visit, swap }) => self.assign(*visit, swap),
             Action::Edit(Edit::Reschedule { visit, swap }) => self.reschedule(*visit, swap),
             Action::Edit(Edit::Note { note, swap }) => self.edit_note(*note, swap),
+            Action::Edit(Edit::Caption { photo, swap }) => self.edit_caption(*photo, swap),
+            Action::Edit(Edit::Time { block, swap }) => self.correct_time(*block, swap),
             Action::Cancel { reason } => self.cancel(reason),
             Action::Delete => self.delete(),
             Action::Step { visit, step } => self.step(*visit, *step),
+            Action::AddVisit { engineer, schedule } => self.add_visit(*engineer, *schedule),
+            Action::DropVisit { visit } => self.drop_visit(*visit),
             Action::AddNote { text } => self.record(Event::Note { text: text.clone() }),
-            Action::DeleteNote { note } => self.delete_note(*note),
-            Action::Tick { visit, item, done } => self.tick(*visit, *item, *done),
-            Action::AddPart { name, quantity } => self.add_part(name, *quantity),
+            Action::Remove { evidence } => self.remove(*evidence),
+            Action::AddChecklist { visit, form } => self.add_checklist(*visit, form),
+            Action::DropChecklist { checklist } => self.drop_checklist(*checklist),
+            Action::Answer { at, value } => self.answer(*at, value.as_ref()),
+            Action::AddPart { part, quantity } => self.add_part(part, *quantity),
+            Action::Clock { activity } => self.clock(*activity),
+            Action::AddTime { activity, span } => self.add_time(*activity, *span),
+            Action::AddPhoto(photo) => self.add_photo(photo),
+            Action::PhotoStored(images) => self.mark_stored(images),
+            Action::Sign(signature) => self.record(Event::Signature(signature.clone())),
+            Action::CreateRecord { .. }
+            | Action::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. })
+            | Action::AddAsset { .. }
+            | Action::Archive { .. } => Err(Rejection::Malformed),
         }
     }
 
     /// Refuses strangers, and anything but evidence once the job has moved.
-    fn admit(&self) -> Result<(), Rejection> {
-        let is_stranger = !self.is_in_charge() && !self.actor.has_held_job;
+    fn admit(&self) -> Checked {
+        let is_stranger = !self.is_in_charge() && !self.actor.has_held_unit;
         if is_stranger && self.job.life != Life::Missing {
             return Err(Rejection::NotYours);
         }
@@ -89,12 +117,7 @@ impl Reducer<'_> {
         self.actor.role.is_office() || self.job.has_engineer(self.actor.user)
     }
 
-    fn require_office(&self) -> Result<(), Rejection> {
-        let is_office = self.actor.role.is_office();
-        is_office.then_some(()).ok_or(Rejection::NotAllowed)
-    }
-
-    fn require_not_cancelled(&self) -> Result<(), Rejection> {
+    fn require_not_cancelled(&self) -> Checked {
         match &self.job.life {
             Life::Cancelled { reason } => Err(Rejection::Cancelled {
                 because: reason.clone(),
@@ -103,11 +126,16 @@ impl Reducer<'_> {
         }
     }
 
+    fn visit_mut(&mut self, id: VisitId) -> Result<&mut Visit, Rejection> {
+        let mut visits = self.job.visits.iter_mut();
+        visits.find(|visit| visit.id == id).ok_or(Rejection::Gone)
+    }
+
     /// A visit that the actor may move or plan.
     fn own_visit(&mut self, id: VisitId) -> Result<&mut Visit, Rejection> {
-        let mut visits = self.job.visits.iter_mut();
-        let visit = visits.find(|visit| visit.id == id).ok_or(Rejection::Gone)?;
-        if self.actor.role.is_office() || visit.engineer == Some(self.actor.user) {
+        let actor = self.actor;
+        let visit = self.visit_mut(id)?;
+        if actor.role.is_office() || visit.engineer == Some(actor.user) {
             Ok(visit)
         } else {
             Err(Rejection::Reassigned { to: visit.engineer })
@@ -122,29 +150,42 @@ impl Reducer<'_> {
         }
     }
 
-    fn record(&mut self, event: Event) -> Result<(), Rejection> {
+    fn record(&mut self, event: Event) -> Checked {
         // A full job can still be closed.
         let closes = matches!(
             event,
             Event::Cancelled { .. }
                 | Event::Step {
-                    step: crate::Step::Complete,
+                    step: Step::Complete,
                     ..
                 }
         );
-        if self.job.timeline.len() >= limits::TIMELINE_RECORDS && !closes {
-            return Err(Rejection::TooMany {
-                subject: Subject::Timeline,
-                max: limits::TIMELINE_RECORDS,
-            });
+        if !closes {
+            let count = self.job.timeline.len();
+            has_room(Subject::Timeline, count, limits::TIMELINE_HAPPENINGS)?;
         }
-        self.job.timeline.push(Record {
-            id: self.intent.id,
+        self.job.timeline.push(Happening {
+            id: self.intent.id.into(),
             stamp: self.stamp(),
             event,
         });
         Ok(())
     }
+}
+
+impl Actor<'_> {
+    fn require_office(&self) -> Checked {
+        let is_office = self.role.is_office();
+        is_office.then_some(()).ok_or(Rejection::NotAllowed)
+    }
+}
+
+/// Whether there is room for one more.
+fn has_room(subject: Subject, count: usize, max: usize) -> Checked {
+    let has_room = count < max;
+    has_room
+        .then_some(())
+        .ok_or(Rejection::TooMany { subject, max })
 }
 
 /// Sets `value` unless someone else has given it a third value. Says whether it changed.

@@ -1,10 +1,10 @@
 //! Status changes: a visit's steps, and cancelling a job.
 
-use super::Reducer;
-use crate::{Event, Life, Rejection, Status, Step, VisitId};
+use super::{Checked, Reducer};
+use crate::{Checklist, Event, Life, Rejection, Status, Step, Visit, VisitId};
 
 impl Reducer<'_> {
-    pub(super) fn step(&mut self, visit: VisitId, step: Step) -> Result<(), Rejection> {
+    pub(super) fn step(&mut self, visit: VisitId, step: Step) -> Checked {
         let status = self.own_visit(visit)?.status;
         let undoes_cancel =
             step == Step::Reopen && self.job.life != Life::Live && self.actor.role.is_office();
@@ -15,17 +15,54 @@ impl Reducer<'_> {
             let next = step.after(status);
             next.ok_or(Rejection::WrongStatus { status })?
         };
+        match step {
+            Step::Complete => self.require_answers(visit)?,
+            Step::Stop(_) => self.has_room_for_visit()?,
+            _ => {}
+        }
+        let ending = self.job.ending(visit).map(|ending| ending.id);
         self.record(Event::Step { visit, step })?;
         self.job.life = Life::Live;
         self.own_visit(visit)?.status = next;
+        match (step, ending) {
+            (Step::Stop(_), _) => self.raise_return(visit),
+            (Step::Reopen, Some(ending)) => self.take_back_return(visit, VisitId(ending.0)),
+            _ => {}
+        }
         Ok(())
     }
 
-    pub(super) fn cancel(&mut self, reason: &str) -> Result<(), Rejection> {
-        self.require_office()?;
+    /// In the same intent, so that unfinished work can never drop off the office's list.
+    fn raise_return(&mut self, after: VisitId) {
+        let id = self.intent.id.into();
+        self.job.visits.push(Visit::blank(id));
+        self.carry_over(after, id);
+    }
+
+    /// Undoes [`Self::raise_return`], unless someone has already planned the return.
+    fn take_back_return(&mut self, reopened: VisitId, id: VisitId) {
+        if self.job.visit(id) != Some(&Visit::blank(id)) {
+            return;
+        }
+        self.job.visits.retain(|visit| visit.id != id);
+        for at in 0..self.job.checklists.len() {
+            let list = &self.job.checklists[at];
+            if list.visit != id {
+                continue;
+            }
+            let is_original = |it: &Checklist| it.visit == reopened && it.form == list.form;
+            let is_copy = !self.job.has_begun(list) && self.job.live_checklists().any(is_original);
+            let list = &mut self.job.checklists[at];
+            (list.visit, list.is_dropped) = (reopened, list.is_dropped || is_copy);
+        }
+    }
+
+    pub(super) fn cancel(&mut self, reason: &str) -> Checked {
+        self.actor.require_office()?;
         self.require_not_cancelled()?;
-        if !self.job.is_open() {
-            let status = Status::Completed;
+        if let Some(&Visit { status, .. }) = self.job.current_visit()
+            && status.is_over()
+        {
             return Err(Rejection::WrongStatus { status });
         }
         let reason = reason.to_owned();

@@ -1,10 +1,10 @@
-//! The checks that need no job: limits on what an intent carries.
+//! The checks that need no job or record: limits on what an intent carries.
 
+use super::Checked;
 use crate::{
-    Action, Edit, Field, Intent, NewJob, People, Rejection, Schedule, Subject, UserId, limits,
+    Action, Edit, Field, Form, Intent, Item, ItemKind, Kind, NewJob, NewRecord, People, Properties,
+    Property, Quantity, Rejection, Schedule, Signature, Span, Subject, UserId, Value, limits,
 };
-
-type Checked = Result<(), Rejection>;
 
 pub(super) fn intent(intent: &Intent, people: &People) -> Checked {
     in_range(
@@ -16,18 +16,68 @@ pub(super) fn intent(intent: &Intent, people: &People) -> Checked {
         Action::Edit(Edit::Detail { field, swap }) => detail(*field, &swap.to),
         Action::Edit(Edit::Assign { swap, .. }) => engineer(swap.to, people),
         Action::Edit(Edit::Reschedule { swap, .. }) => schedule(swap.to),
-        Action::Edit(Edit::Note { swap, .. }) => {
-            required(Subject::Note, &swap.to, limits::PROSE_CHARS)
-        }
-        Action::AddNote { text } => required(Subject::Note, text, limits::PROSE_CHARS),
+        Action::Edit(Edit::Note { swap, .. }) => note(&swap.to),
+        Action::Edit(Edit::Caption { swap, .. }) => caption(&swap.to),
+        Action::Edit(Edit::Time { swap, .. }) => span(swap.to, swap.from.end_ms.is_none()),
+        Action::Edit(Edit::Items { swap }) => items(&swap.to),
+        Action::AddNote { text } => note(text),
         Action::Cancel { reason } => optional(Subject::CancelReason, reason, limits::LINE_CHARS),
-        Action::AddPart { name, quantity } => {
-            required(Subject::PartName, name, limits::LINE_CHARS)?;
-            in_range(Subject::Quantity, quantity.is_in_range())
+        Action::AddVisit {
+            engineer: id,
+            schedule: time,
+        } => engineer(*id, people).and(schedule(*time)),
+        Action::AddChecklist { form: added, .. } => form(added),
+        Action::Answer { at, value } => {
+            let is_possible = usize::from(at.item) < limits::CHECKLIST_ITEMS;
+            is_possible.then_some(()).ok_or(Rejection::Gone)?;
+            value.as_ref().map_or(Ok(()), answer)
         }
-        Action::Delete | Action::Step { .. } | Action::DeleteNote { .. } | Action::Tick { .. } => {
-            Ok(())
+        Action::AddPart { part, quantity } => {
+            required(Subject::PartName, &part.name, limits::LINE_CHARS)?;
+            optional(Subject::PartCode, &part.code, limits::CODE_CHARS)?;
+            let is_some = *quantity != Quantity::ZERO && quantity.is_within(limits::PART_UNITS);
+            in_range(Subject::Quantity, is_some)
         }
+        Action::AddTime { span: added, .. } => span(*added, false),
+        Action::AddPhoto(photo) => caption(&photo.caption),
+        Action::Sign(signed) => signature(signed),
+        Action::CreateRecord {
+            record: NewRecord::Template { items: new },
+            ..
+        } => items(new),
+        Action::Edit(Edit::Place { .. } | Edit::Property { .. } | Edit::Customer { .. })
+        | Action::Delete
+        | Action::Step { .. }
+        | Action::DropVisit { .. }
+        | Action::Remove { .. }
+        | Action::DropChecklist { .. }
+        | Action::Clock { .. }
+        | Action::PhotoStored(_)
+        | Action::CreateRecord { .. }
+        | Action::AddAsset { .. }
+        | Action::Archive { .. } => Ok(()),
+    }
+}
+
+pub(super) fn properties(kind: Kind, properties: &Properties) -> Checked {
+    let given = properties.iter().map(|(given, _)| given);
+    let mut all = kind.properties().iter().copied().chain(given);
+    all.try_for_each(|one| property(kind, one, properties.get(one)))
+}
+
+pub(super) fn property(kind: Kind, property: Property, text: &str) -> Checked {
+    if !kind.properties().contains(&property) {
+        return Err(Rejection::Malformed);
+    }
+    let subject = Subject::Property(property);
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+    in_range(
+        subject,
+        property != Property::Logo || text.bytes().all(is_base64),
+    )?;
+    match kind.requires(property) {
+        true => required(subject, text, property.max_chars()),
+        false => optional(subject, text, property.max_chars()),
     }
 }
 
@@ -35,17 +85,89 @@ fn new_job(new: &NewJob, people: &People) -> Checked {
     for field in Field::ALL {
         detail(field, new.details.get(field))?;
     }
-    if new.checklist.len() > limits::CHECKLIST_ITEMS {
-        return Err(Rejection::TooMany {
-            subject: Subject::ChecklistItem,
-            max: limits::CHECKLIST_ITEMS,
-        });
-    }
-    for item in &new.checklist {
-        required(Subject::ChecklistItem, item, limits::LINE_CHARS)?;
-    }
+    new.checklist.as_ref().map_or(Ok(()), form)?;
     engineer(new.engineer, people)?;
     schedule(new.schedule)
+}
+
+fn form(form: &Form) -> Checked {
+    optional(Subject::ChecklistName, &form.name, limits::TITLE_CHARS)?;
+    items(&form.items)
+}
+
+fn items(items: &[Item]) -> Checked {
+    some(Subject::ChecklistItem, items.len(), limits::CHECKLIST_ITEMS)?;
+    let mut chars = 0;
+    let mut line = |subject, text: &str| {
+        chars += text.chars().count();
+        required(subject, text, limits::LINE_CHARS)
+    };
+    for item in items {
+        line(Subject::ChecklistItem, &item.label)?;
+        match &item.kind {
+            ItemKind::Choice(choices) => {
+                some(Subject::Choice, choices.len(), limits::ITEM_CHOICES)?;
+                choices
+                    .iter()
+                    .try_for_each(|it| line(Subject::Choice, it))?;
+            }
+            ItemKind::Number(scale) => {
+                optional(Subject::Unit, &scale.unit, limits::CODE_CHARS)?;
+                let mut ends = scale.min.into_iter().chain(scale.max);
+                let is_ordered = scale.min.zip(scale.max).is_none_or(|(min, max)| min <= max);
+                let is_sane = ends.all(|end| end.is_within(limits::READING_UNITS));
+                in_range(Subject::Range, is_ordered && is_sane)?;
+            }
+            ItemKind::Tick | ItemKind::Verdict | ItemKind::Text | ItemKind::Photo => {}
+        }
+    }
+    let (subject, max_chars) = (Subject::ChecklistText, limits::CHECKLIST_CHARS);
+    let fits = chars <= max_chars;
+    fits.then_some(())
+        .ok_or(Rejection::TooLong { subject, max_chars })
+}
+
+fn answer(value: &Value) -> Checked {
+    match value {
+        Value::Text(text) => required(Subject::Answer, text, limits::ANSWER_CHARS),
+        Value::Number(number) => in_range(Subject::Answer, number.is_within(limits::READING_UNITS)),
+        Value::Done | Value::Verdict(_) => Ok(()),
+    }
+}
+
+fn span(Span { start_ms, end_ms }: Span, may_run: bool) -> Checked {
+    let is_time = |ms| limits::DONE_MS.contains(&ms);
+    let is_end = |end_ms| is_time(end_ms) && (0..=limits::BLOCK_MS).contains(&(end_ms - start_ms));
+    let holds = is_time(start_ms) && end_ms.map_or(may_run, is_end);
+    in_range(Subject::TimeBlock, holds)
+}
+
+fn signature(signature: &Signature) -> Checked {
+    required(Subject::SignerName, &signature.name, limits::TITLE_CHARS)?;
+    let strokes = &signature.strokes;
+    let points = strokes.iter().map(Vec::len).sum();
+    some(Subject::Signature, points, limits::SIGNATURE_POINTS)?;
+    let is_on_pad = |&(x, y): &(u16, u16)| x <= Signature::WIDTH && y <= Signature::HEIGHT;
+    let is_drawn = |stroke: &Vec<_>| !stroke.is_empty() && stroke.iter().all(is_on_pad);
+    let holds = strokes.iter().all(is_drawn) && signature.covers.len() <= limits::SIGNED_LINES;
+    in_range(Subject::Signature, holds)
+}
+
+fn note(text: &str) -> Checked {
+    required(Subject::Note, text, limits::PROSE_CHARS)
+}
+
+fn caption(text: &str) -> Checked {
+    optional(Subject::Caption, text, limits::LINE_CHARS)
+}
+
+/// At least one, and at most `max`.
+fn some(subject: Subject, count: usize, max: usize) -> Checked {
+    match count {
+        0 => Err(Rejection::Required { subject }),
+        _ if count > max => Err(Rejection::TooMany { subject, max }),
+        _ => Ok(()),
+    }
 }
 
 fn detail(field: Field, text: &str) -> Checked {

@@ -1,0 +1,161 @@
+//! Signatures, each tied to what the job said when it was signed.
+//!
+//! A signature lists a fingerprint of every line that the signer's device showed. So a line is
+//! known to be later by its content, and never by a clock or by the order of syncing.
+
+use crate::{
+    Activity, Asset, Event, EvidenceId, Field, Happening, ItemRef, Job, Kind, Step, UserId, Value,
+    Verdict,
+};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::HashSet;
+use uuid::Uuid;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Signature {
+    pub signer: Signer,
+    pub name: String,
+    /// Points on a pad of [`Self::WIDTH`] by [`Self::HEIGHT`].
+    pub strokes: Vec<Vec<(u16, u16)>>,
+    pub covers: Vec<Fingerprint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Signer {
+    Customer,
+    Engineer,
+}
+
+/// Half a SHA-256 of one line. Stored signatures depend on exactly what is hashed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Fingerprint(Uuid);
+
+/// Something that the report shows and a signature covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    Details,
+    Asset,
+    Answer(ItemRef, UserId),
+    Evidence(EvidenceId),
+}
+
+/// How a job differs from what was signed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Coverage {
+    /// Added or changed since.
+    pub later: Vec<Line>,
+    /// How many signed lines have been changed or removed.
+    pub withdrawn: usize,
+}
+
+impl Signature {
+    pub const WIDTH: u16 = 600;
+    pub const HEIGHT: u16 = 240;
+
+    /// `lines` are the job's [own](Job::lines), as it is now.
+    pub fn coverage(&self, lines: &[(Line, Fingerprint)]) -> Coverage {
+        let mut signed: HashSet<Uuid> = self.covers.iter().map(|it| it.0).collect();
+        let later = lines.iter().filter(|(_, it)| !signed.remove(&it.0));
+        Coverage {
+            later: later.map(|(line, _)| *line).collect(),
+            withdrawn: signed.len(),
+        }
+    }
+}
+
+impl Coverage {
+    pub fn is_whole(&self) -> bool {
+        self.later.is_empty() && self.withdrawn == 0
+    }
+}
+
+impl Fingerprint {
+    fn of(texts: &[&str]) -> Self {
+        let mut hash = Sha256::new();
+        for text in texts {
+            hash.update((text.len() as u32).to_be_bytes());
+            hash.update(text);
+        }
+        let hash = hash.finalize();
+        Self(Uuid::from_bytes(std::array::from_fn(|at| hash[at])))
+    }
+}
+
+impl Job {
+    pub fn signatures(&self) -> impl DoubleEndedIterator<Item = (&Happening, &Signature)> {
+        self.events(|event| match event {
+            Event::Signature(signature) => Some(&**signature),
+            _ => None,
+        })
+    }
+
+    /// Everything that a signature would cover now. `asset` is the one that the job names.
+    pub fn lines(&self, asset: Option<&Asset>) -> Vec<(Line, Fingerprint)> {
+        let mut lines = Vec::new();
+        let mut add = |line, key: String, texts: &[&str]| {
+            lines.push((line, Fingerprint::of(&[&[&*key], texts].concat())));
+        };
+        let shown = [
+            Field::Title,
+            Field::Customer,
+            Field::Address,
+            Field::Description,
+        ];
+        let details = shown.map(|field| self.details.get(field));
+        add(Line::Details, self.id.to_string(), &details);
+        if let Some(Asset { id, properties, .. }) = asset {
+            let values = Kind::Asset.properties().iter();
+            let values = Vec::from_iter(values.map(|it| properties.get(*it)));
+            add(Line::Asset, id.to_string(), &values);
+        }
+        for list in &self.checklists {
+            for answer in &list.answers {
+                let (checklist, item, by) = (list.id, answer.item, answer.stamp.by);
+                // Clearing what a colleague answered is a change too.
+                let value = answer.value.as_ref().map(value).unwrap_or_default();
+                let line = Line::Answer(ItemRef { checklist, item }, by);
+                add(line, format!("{checklist} {item} {by}"), &[&value]);
+            }
+        }
+        for Happening { id, event, .. } in &self.timeline {
+            if let Some(text) = signed_text(event) {
+                add(Line::Evidence(*id), id.to_string(), &[&text]);
+            }
+        }
+        lines
+    }
+}
+
+fn value(value: &Value) -> String {
+    match value {
+        Value::Done => "done".into(),
+        Value::Verdict(Verdict::Pass) => "pass".into(),
+        Value::Verdict(Verdict::Fail) => "fail".into(),
+        Value::Verdict(Verdict::NotApplicable) => "not applicable".into(),
+        Value::Text(text) => text.clone(),
+        Value::Number(number) => number.to_string(),
+    }
+}
+
+/// People sign and then press "Complete job", so neither completing nor the timer's stopping is
+/// a change.
+fn signed_text(event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Note { text } => text.clone(),
+        Event::Part { part, quantity } => format!("{quantity}\n{}\n{}", part.code, part.name),
+        Event::Photo { photo, .. } => format!("{}\n{}", photo.images.full, photo.caption),
+        Event::Time(block) => {
+            let is_travel = block.activity == Activity::Travel;
+            let end_ms = block.span.end_ms.filter(|_| block.is_typed).unwrap_or(0);
+            format!("{is_travel} {} {end_ms}", block.span.start_ms)
+        }
+        Event::Step {
+            step: Step::Stop(setback),
+            ..
+        } => setback.as_str().into(),
+        Event::Step { .. } | Event::Cancelled { .. } | Event::Signature(_) => return None,
+    })
+}
