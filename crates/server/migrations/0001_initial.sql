@@ -51,21 +51,30 @@ CREATE TABLE devices (
 CREATE TABLE jobs (
     id        TEXT   PRIMARY KEY,
     listed_ms BIGINT NOT NULL,
+    -- Not a foreign key: a job may arrive before its site does.
+    site_id   TEXT,
     -- When a settled job leaves the feeds. NULL if it is not settled, or has already left.
     retire_ms BIGINT,
     document  TEXT   NOT NULL
 );
 
 CREATE INDEX jobs_by_retirement ON jobs (retire_ms) WHERE retire_ms IS NOT NULL;
+CREATE INDEX jobs_by_site ON jobs (site_id, listed_ms, id) WHERE site_id IS NOT NULL;
 
--- A row that is not present is the record that the audience once held the job.
+-- No id is both here and in jobs.
+CREATE TABLE records (
+    id       TEXT PRIMARY KEY,
+    document TEXT NOT NULL
+);
+
+-- A row that is not present shows that the audience once held the unit, or created it.
 CREATE TABLE feed (
-    -- An engineer's id, or 'office'.
+    -- An engineer's id, 'office', or one of the two that are everyone's: 'shared' and 'catalogue'.
     audience TEXT    NOT NULL,
-    job_id   TEXT    NOT NULL,
+    unit_id  TEXT    NOT NULL,
     version  BIGINT  NOT NULL,
     present  BOOLEAN NOT NULL,
-    PRIMARY KEY (job_id, audience)
+    PRIMARY KEY (unit_id, audience)
 );
 
 CREATE INDEX feed_by_version ON feed (audience, version, present);
@@ -78,7 +87,7 @@ CREATE TABLE audit (
     -- Not unique for a device: a phone restored from a backup reuses its counters.
     counter        BIGINT NOT NULL,
     user_id        TEXT   NOT NULL,
-    job_id         TEXT   NOT NULL,
+    unit_id        TEXT   NOT NULL,
     kind           TEXT   NOT NULL,
     done_ms        BIGINT,
     synced_ms      BIGINT NOT NULL,

@@ -10,6 +10,8 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] sqlx::Error),
     #[error(transparent)]
+    Files(#[from] object_store::Error),
+    #[error(transparent)]
     Hashing(#[from] argon2::password_hash::Error),
     #[error(transparent)]
     Task(#[from] tokio::task::JoinError),

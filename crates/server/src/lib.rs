@@ -1,7 +1,8 @@
 //! The Jobsheet server.
 //!
 //! A request enters at `http`. A sync exchange (`sync`) sends its intents down the one commit
-//! path (`commit`), then reads its reply from one snapshot. All SQL is in `store`.
+//! path (`commit`), then reads its reply from one snapshot. All SQL is in `store`. The bytes of
+//! photos travel apart (`images`).
 
 mod accounts;
 pub mod cli;
@@ -10,6 +11,7 @@ mod commit;
 mod demo;
 mod error;
 mod http;
+mod images;
 mod notices;
 mod serve;
 mod server;

@@ -4,11 +4,12 @@ use crate::{
     Clock, Error, NewAccount,
     accounts::{self, password::Hasher, secret, throttle::Throttle},
     demo, http,
+    images::Images,
     notices::Notices,
     store::{Store, firm, history, users},
     sweep,
 };
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use axum::Router;
 use jobsheet_domain::{FirmId, Person};
 use std::{path::PathBuf, sync::Arc, time::Duration};
@@ -28,6 +29,7 @@ pub struct Config {
 pub struct Server {
     pub(crate) config: Arc<Config>,
     pub(crate) store: Store,
+    pub(crate) images: Images,
     pub(crate) clock: Clock,
     pub(crate) firm: FirmId,
     pub(crate) notices: Arc<Notices>,
@@ -51,6 +53,8 @@ impl Server {
             config.is_demo || !firm.is_demo,
             "{folder} holds the demo, whose passwords are public; add --demo or use another folder"
         );
+        let images = Images::open(&config.data);
+        let images = images.with_context(|| format!("cannot open the photos in {folder}"))?;
         let hasher = Hasher::default();
         if config.is_demo {
             demo::seed(&store, &hasher, clock.now_ms()).await?;
@@ -61,6 +65,7 @@ impl Server {
         let server = Self {
             config: Arc::new(config),
             store,
+            images,
             clock,
             firm: firm.id,
             notices: Arc::default(),

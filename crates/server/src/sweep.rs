@@ -1,10 +1,14 @@
 //! Upkeep: long-settled jobs leave devices, and expired sessions leave the database.
 
 use crate::{
-    commit::FeedRow,
-    store::{Store, feed, history::Notice, jobs, sessions},
+    commit::Sites,
+    store::{
+        Store,
+        feed::{self, Feed, FeedRow},
+        history::Notice,
+        jobs, sessions,
+    },
 };
-use std::collections::HashMap;
 
 /// Jobs in one transaction, so that a sync never waits long for the lock.
 const CHUNK_JOBS: i64 = 500;
@@ -18,25 +22,30 @@ pub async fn sweep(store: &Store, now_ms: i64) -> sqlx::Result<()> {
 async fn retire_chunk(store: &Store, now_ms: i64) -> sqlx::Result<bool> {
     let mut writing = store.write().await?;
     let due = jobs::retire_due(writing.db(), now_ms, CHUNK_JOBS).await?;
-    let versions: HashMap<_, _> = due.iter().copied().zip(writing.version + 1..).collect();
-    let Some(&last) = versions.values().max() else {
+    if due.is_empty() {
         return Ok(false);
-    };
-    let holders = feed::holders(writing.db(), &due).await?.into_iter();
-    let rows: Vec<_> = holders
-        .map(|(job, audience)| FeedRow {
-            audience,
-            job,
-            version: versions[&job],
+    }
+    let ids = Vec::from_iter(due.iter().map(|(job, _)| *job));
+    let mut holders = feed::holders(writing.db(), &ids).await?;
+    let (mut version, mut rows, mut sites) = (writing.version, Vec::new(), Sites::default());
+    for (unit, site) in due {
+        version += 1;
+        let audiences = holders.remove(&unit).into_iter().flatten();
+        rows.extend(audiences.map(|audience| FeedRow {
+            feed: Feed::Own(audience),
+            unit,
+            version,
             is_present: false,
-        })
-        .collect();
+        }));
+        if let Some(site) = site {
+            sites.touch(site);
+        }
+    }
     feed::save(writing.db(), &rows).await?;
-    let notice = Notice {
-        device: None,
-        audiences: Some(rows.iter().map(|row| row.audience).collect()),
-    };
-    writing.commit(last, &notice).await?;
-    tracing::info!(jobs = due.len(), "retired settled jobs");
+    let site_rows = sites.follow_jobs(writing.db(), &[], version).await?;
+    let version = site_rows.last().map_or(version, |row| row.version);
+    rows.extend(site_rows);
+    writing.commit(version, &Notice::of(None, &rows)).await?;
+    tracing::info!(jobs = ids.len(), "retired settled jobs");
     Ok(true)
 }

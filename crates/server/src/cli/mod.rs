@@ -25,7 +25,7 @@ use std::{
 #[derive(Parser)]
 #[command(name = "jobsheet", version)]
 pub struct Cli {
-    /// The folder that holds the firm's database
+    /// The folder that holds the firm's database and photos
     #[arg(long, global = true, value_name = "DIR", default_value = "data")]
     data: PathBuf,
     #[command(subcommand)]

@@ -1,14 +1,18 @@
 //! Deciding a batch: from stored facts to the rows to write, with no I/O, clock or randomness.
 
-use super::{Author, Entry, Submission};
-use crate::store::history::Version;
+use super::{Author, Entry, Sites, Submission};
+use crate::store::{
+    feed::{Feed, FeedRow},
+    history::Version,
+};
 use jobsheet_domain::{
-    Actor, Audience, Intent, IntentId, Job, JobId, People, Rejection, Role, apply,
+    Actor, Audience, Intent, IntentId, Job, People, Record, Rejection, Role, UnitId, apply,
+    apply_to_record,
 };
 use jobsheet_protocol::{Outcome, Unopened};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-/// What is stored about a batch's intents and jobs, read under the counter lock.
+/// What is stored about a batch's intents and units, read under the counter lock.
 pub struct Facts {
     /// The last version that has been issued.
     pub version: Version,
@@ -16,9 +20,10 @@ pub struct Facts {
     /// The author's, now.
     pub role: Role,
     pub entries: HashMap<IntentId, Entry>,
-    pub jobs: HashMap<JobId, Job>,
-    /// The jobs that have ever been on the author's list.
-    pub held: HashSet<JobId>,
+    pub jobs: HashMap<UnitId, Job>,
+    pub records: HashMap<UnitId, Record>,
+    /// The jobs and sites that have ever been the author's. The office needs none.
+    pub held: HashSet<UnitId>,
 }
 
 /// Everything that one transaction is to write.
@@ -29,7 +34,10 @@ pub struct Plan<'a> {
     /// For those that had not been decided before, in order.
     pub decisions: Vec<Decision<'a>>,
     pub jobs: Vec<Job>,
+    pub records: Vec<Record>,
+    /// For every unit but the sites, whose holders depend on jobs outside the batch.
     pub feed: Vec<FeedRow>,
+    pub sites: Sites,
 }
 
 /// A new row of the audit trail.
@@ -40,18 +48,12 @@ pub struct Decision<'a> {
     pub outcome: Outcome,
 }
 
-pub struct FeedRow {
-    pub audience: Audience,
-    pub job: JobId,
-    pub version: Version,
-    pub is_present: bool,
-}
-
 pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
     let mut decider = Decider {
         facts,
         author,
-        changed: BTreeMap::new(),
+        changed_jobs: BTreeMap::new(),
+        changed_records: BTreeMap::new(),
         plan: Plan::default(),
     };
     let outcomes = batch.iter().map_while(|one| decider.outcome(one)).collect();
@@ -65,13 +67,15 @@ pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
 struct Decider<'a> {
     facts: Facts,
     author: Author,
-    changed: BTreeMap<JobId, Change>,
+    changed_jobs: BTreeMap<UnitId, Change>,
+    /// Each with the version of the last intent applied.
+    changed_records: BTreeMap<UnitId, Version>,
     plan: Plan<'a>,
 }
 
 #[derive(Default)]
 struct Change {
-    /// Of the last intent applied. No two jobs share one, so a page can end at any job.
+    /// Of the last intent applied.
     version: Version,
     /// Everyone whom the job was for at any point in the batch.
     audiences: BTreeSet<Audience>,
@@ -107,41 +111,95 @@ impl<'a> Decider<'a> {
     }
 
     fn apply(&mut self, intent: &Intent, version: Version) -> Result<(), Rejection> {
-        let actor = Actor {
-            user: self.author.user,
-            role: self.facts.role,
-            has_held_job: self.facts.held.contains(&intent.job),
-            people: &self.facts.people,
-        };
-        let mut slot = self.facts.jobs.remove(&intent.job);
-        let before = slot.as_ref().map(Job::audiences).unwrap_or_default();
-        let result = apply(&mut slot, intent, actor);
-        if let Some(job) = slot {
-            if result.is_ok() {
-                let change = self.changed.entry(job.id).or_default();
-                change.version = version;
-                change.audiences.extend(before);
-                change.audiences.extend(job.audiences());
-                if job.is_for(Audience::Engineer(actor.user)) {
-                    self.facts.held.insert(job.id);
-                }
-            }
-            self.facts.jobs.insert(job.id, job);
+        let (facts, unit) = (&self.facts, &intent.unit);
+        match intent.action.is_for_record() {
+            true if !facts.jobs.contains_key(unit) => self.apply_to_record(intent, version),
+            false if !facts.records.contains_key(unit) => self.apply_to_job(intent, version),
+            _ => Err(Rejection::IdReused),
         }
+    }
+
+    fn apply_to_job(&mut self, intent: &Intent, version: Version) -> Result<(), Rejection> {
+        let unit = intent.unit;
+        let mut slot = self.facts.jobs.remove(&unit);
+        let audiences = slot.as_ref().map(Job::audiences).unwrap_or_default();
+        let site = slot.as_ref().and_then(Job::site);
+        let result = apply(&mut slot, intent, self.actor(intent));
+        let Some(job) = slot else { return result };
+        if result.is_ok() {
+            let change = self.changed_jobs.entry(unit).or_default();
+            change.version = version;
+            change.audiences.extend(audiences);
+            change.audiences.extend(job.audiences());
+            for site in site.into_iter().chain(job.site()) {
+                self.plan.sites.touch(site).jobs.insert(job.id);
+            }
+            if job.is_for(Audience::Engineer(self.author.user)) {
+                self.facts.held.insert(unit);
+            }
+        }
+        self.facts.jobs.insert(unit, job);
         result
     }
 
+    fn apply_to_record(&mut self, intent: &Intent, version: Version) -> Result<(), Rejection> {
+        let unit = intent.unit;
+        let mut slot = self.facts.records.remove(&unit);
+        let is_new = slot.is_none();
+        let result = apply_to_record(&mut slot, intent, self.actor(intent));
+        let Some(record) = slot else { return result };
+        if result.is_ok() {
+            self.changed_records.insert(unit, version);
+        }
+        if is_new && record.site().is_some() {
+            let creator = Audience::of(self.author.user, self.facts.role);
+            self.plan.sites.touch(unit).creator = Some(creator);
+            self.facts.held.insert(unit);
+        }
+        self.facts.records.insert(unit, record);
+        result
+    }
+
+    fn actor(&self, intent: &Intent) -> Actor<'_> {
+        let has_held = |unit: UnitId| self.facts.held.contains(&unit);
+        Actor {
+            user: self.author.user,
+            role: self.facts.role,
+            has_held_unit: has_held(intent.unit),
+            has_held_site: intent.action.site().map(UnitId::from).is_some_and(has_held),
+            people: &self.facts.people,
+        }
+    }
+
     fn finish(mut self) -> Plan<'a> {
-        for (id, change) in self.changed {
-            let job = self.facts.jobs.remove(&id).expect("changed jobs are kept");
+        for (unit, change) in self.changed_jobs {
+            let job = self
+                .facts
+                .jobs
+                .remove(&unit)
+                .expect("a changed job is kept");
             let rows = change.audiences.into_iter().map(|audience| FeedRow {
-                audience,
-                job: id,
+                feed: Feed::Own(audience),
+                unit,
                 version: change.version,
                 is_present: job.is_for(audience),
             });
             self.plan.feed.extend(rows);
             self.plan.jobs.push(job);
+        }
+        for (unit, version) in self.changed_records {
+            let record = self.facts.records.remove(&unit);
+            let record = record.expect("a changed record is kept");
+            match record.site() {
+                Some(_) => self.plan.sites.touch(unit).has_changed = true,
+                None => self.plan.feed.push(FeedRow {
+                    feed: Feed::home_of(&record),
+                    unit,
+                    version,
+                    is_present: true,
+                }),
+            }
+            self.plan.records.push(record);
         }
         self.plan
     }

@@ -1,18 +1,23 @@
-//! The one path by which jobs change. An intent's effect, receipt and feed rows commit together.
+//! The one path by which jobs and records change. An intent's effect, receipt and feed rows commit
+//! together.
 
 mod decide;
+mod sites;
 mod submission;
 
-pub use decide::{Decision, FeedRow};
+pub use decide::Decision;
+pub use sites::Sites;
 pub use submission::{Author, Entry, Submission};
 
 use crate::store::{
     Store, audit, feed,
     history::{Notice, Writing},
-    jobs, users,
+    jobs, records, users,
 };
 use decide::{Facts, decide};
+use jobsheet_domain::UnitId;
 use jobsheet_protocol::Outcome;
+use std::collections::{BTreeSet, HashSet};
 
 /// Decides `batch` in order, and returns the outcomes of the longest prefix that is now durable.
 /// It stops short at a submission that is too new, or that cannot be stored.
@@ -60,16 +65,18 @@ async fn attempt(
     now_ms: i64,
 ) -> sqlx::Result<Vec<Outcome>> {
     let facts = load(&mut writing, author, part).await?;
-    let plan = decide(facts, author, part);
+    let mut plan = decide(facts, author, part);
     if let Some(last) = plan.decisions.last() {
-        audit::insert(writing.db(), author, &plan.decisions, now_ms).await?;
-        jobs::save(writing.db(), &plan.jobs, now_ms).await?;
-        feed::save(writing.db(), &plan.feed).await?;
-        let notice = Notice {
-            device: Some(author.device),
-            audiences: Some(plan.feed.iter().map(|row| row.audience).collect()),
-        };
-        writing.commit(last.version, &notice).await?;
+        let db = writing.db();
+        audit::insert(db, author, &plan.decisions, now_ms).await?;
+        jobs::save(db, &plan.jobs, now_ms).await?;
+        records::save(db, &plan.records).await?;
+        feed::save(db, &plan.feed).await?;
+        let site_rows = plan.sites.follow_jobs(db, &plan.jobs, last.version).await?;
+        let version = site_rows.last().map_or(last.version, |row| row.version);
+        plan.feed.extend(site_rows);
+        let notice = Notice::of(Some(author.device), &plan.feed);
+        writing.commit(version, &notice).await?;
     }
     Ok(plan.outcomes)
 }
@@ -81,21 +88,32 @@ async fn load(
 ) -> sqlx::Result<Facts> {
     let version = writing.version;
     let db = writing.db();
-    // A withdrawal needs no job, and may be the way out when the job is what cannot be read.
-    let intents = part.iter().filter_map(Submission::envelope);
-    let mut named: Vec<_> = intents.map(|intent| intent.job).collect();
-    named.sort_unstable();
-    named.dedup();
+    // A withdrawal needs no unit, and may be the way out when the unit is what cannot be read.
+    let intents = || part.iter().filter_map(Submission::envelope);
+    let named = distinct(intents().map(|intent| intent.unit));
     let jobs = jobs::load(db, &named).await?;
-    named.retain(|job| jobs.contains_key(job));
+    let others = distinct(named.into_iter().filter(|unit| !jobs.contains_key(unit)));
+    let records = records::load(db, &others).await?;
     let people = users::people(db).await?;
     let person = people.get(author.user).ok_or(sqlx::Error::RowNotFound)?;
+    let mut held = HashSet::new();
+    if !person.role.is_office() {
+        let sites = intents().filter_map(|intent| intent.open().ok()?.action.site());
+        let existing = jobs.keys().chain(records.keys()).copied();
+        let units = distinct(existing.chain(sites.map(UnitId::from)));
+        held = feed::ever_held(db, author.user, &units).await?;
+    }
     Ok(Facts {
         version,
         role: person.role,
         people,
         entries: audit::entries(db, part).await?,
         jobs,
-        held: feed::ever_held(db, author.user, &named).await?,
+        records,
+        held,
     })
+}
+
+fn distinct(units: impl Iterator<Item = UnitId>) -> Vec<UnitId> {
+    Vec::from_iter(BTreeSet::from_iter(units))
 }

@@ -1,6 +1,6 @@
 //! What the commit path is given, and how it recognises a repeat.
 
-use jobsheet_domain::{DeviceId, IntentId, JobId, Rejection, UserId};
+use jobsheet_domain::{DeviceId, IntentId, Rejection, UnitId, UserId};
 use jobsheet_protocol::{Counter, Envelope, Outcome, Unopened, Withdrawal};
 
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +22,11 @@ impl Submission {
         }
     }
 
-    pub fn job(&self) -> JobId {
+    pub fn unit(&self) -> UnitId {
         match self {
-            Self::Intent(Envelope { job, .. }) | Self::Withdrawal(Withdrawal { job, .. }) => *job,
+            Self::Intent(Envelope { unit, .. }) | Self::Withdrawal(Withdrawal { unit, .. }) => {
+                *unit
+            }
         }
     }
 
@@ -50,11 +52,11 @@ impl Submission {
     /// The device and counter are left out: they say how an intent travelled, not what it means.
     fn is_repeat_of(&self, first: &Self) -> bool {
         let (Some(again), Some(first)) = (self.envelope(), first.envelope()) else {
-            return self.job() == first.job();
+            return self.unit() == first.unit();
         };
         let is_same_text =
             again.version == first.version && again.action.get() == first.action.get();
-        (again.job, again.done_ms) == (first.job, first.done_ms)
+        (again.unit, again.done_ms) == (first.unit, first.done_ms)
             && (is_same_text || again.open().is_ok_and(|intent| first.open() == Ok(intent)))
     }
 }

@@ -1,7 +1,10 @@
 //! A fictional firm to try the app with.
 
+mod batch;
+mod records;
 mod script;
 mod sites;
+mod stationery;
 mod tasks;
 
 use crate::{
@@ -13,6 +16,7 @@ use crate::{
     },
 };
 use anyhow::ensure;
+use batch::Batch;
 use jiff::{Timestamp, tz::TimeZone};
 use jobsheet_domain::{DeviceId, Person, Role, UserId};
 use jobsheet_protocol::DemoAccount;
@@ -92,11 +96,11 @@ pub async fn seed(store: &Store, hasher: &Hasher, now_ms: i64) -> anyhow::Result
         member.enrol(store, hasher).await?;
     }
     let now = Timestamp::from_millisecond(now_ms)?.to_zoned_datetime(TimeZone::system());
-    for (user, batch) in script::write(&now)? {
+    for Batch { user, intents } in script::write(&now)? {
         let device = DeviceId(derived_id(&format!("device of {user}")));
-        let outcomes = commit(store, Author { user, device }, &batch, now_ms).await;
+        let outcomes = commit(store, Author { user, device }, &intents, now_ms).await;
         ensure!(
-            outcomes.len() == batch.len(),
+            outcomes.len() == intents.len(),
             "cannot store the demo's jobs"
         );
     }

@@ -1,4 +1,4 @@
-//! JSON bodies, bounded in size and time. They have already passed through decompression.
+//! Bodies, bounded in size and time. They have already passed through decompression.
 
 use crate::Error;
 use axum::{
@@ -13,6 +13,8 @@ use std::{fmt::Display, time::Duration};
 const FORM_TIMEOUT: Duration = Duration::from_secs(30);
 /// Enough for a full batch, uncompressed, at 150 kbit/s.
 const SYNC_TIMEOUT: Duration = Duration::from_secs(120);
+/// Enough for the largest image at the same speed.
+const IMAGE_TIMEOUT: Duration = Duration::from_secs(480);
 /// A decoder's message can quote any amount of the body.
 const DETAIL_CHARS: usize = 200;
 
@@ -37,15 +39,23 @@ impl<S: Sync> FromRequest<S> for SyncBody {
     }
 }
 
+pub async fn read_image(body: Body) -> Result<Vec<u8>, ApiError> {
+    read_within(body, limits::IMAGE_BYTES, IMAGE_TIMEOUT).await
+}
+
 async fn read_json<T: DeserializeOwned>(
     request: Request,
     max_bytes: usize,
     timeout: Duration,
 ) -> Result<T, ApiError> {
-    let read = tokio::time::timeout(timeout, read(request.into_body(), max_bytes));
-    // A slow link is no fault of the request's, so the answer is the one that invites a retry.
-    let bytes = read.await.map_err(|_| ApiError::Unavailable)??;
+    let bytes = read_within(request.into_body(), max_bytes, timeout).await?;
     serde_json::from_slice(&bytes).map_err(bad_request)
+}
+
+async fn read_within(body: Body, max_bytes: usize, timeout: Duration) -> Result<Vec<u8>, ApiError> {
+    let read = tokio::time::timeout(timeout, read(body, max_bytes));
+    // A slow link is no fault of the request's, so the answer is the one that invites a retry.
+    read.await.map_err(|_| ApiError::Unavailable)?
 }
 
 async fn read(body: Body, max_bytes: usize) -> Result<Vec<u8>, ApiError> {
@@ -77,5 +87,16 @@ mod tests {
         let never = futures::stream::pending::<std::io::Result<Vec<u8>>>();
         let read = SyncBody::from_request(Request::new(Body::from_stream(never)), &()).await;
         assert!(matches!(read, Err(Error::Refused(ApiError::Unavailable))));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn largest_image_arrives_in_time_over_a_slow_link() {
+        const BYTES_PER_SECOND: usize = 150_000 / 8;
+        let seconds = limits::IMAGE_BYTES / BYTES_PER_SECOND;
+        let trickle = futures::StreamExt::then(futures::stream::iter(0..seconds), async |_| {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            std::io::Result::Ok(vec![0; BYTES_PER_SECOND])
+        });
+        assert!(read_image(Body::from_stream(trickle)).await.is_ok());
     }
 }

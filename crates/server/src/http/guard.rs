@@ -2,7 +2,7 @@
 
 use crate::{Error, Server};
 use axum::{
-    extract::{Request, State},
+    extract::{MatchedPath, Request, State},
     http::{HeaderMap, HeaderName, HeaderValue, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
@@ -16,7 +16,7 @@ const SECURITY_HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-         img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; \
+         img-src 'self' blob: data:; connect-src 'self'; manifest-src 'self'; worker-src 'self'; \
          base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     ),
     ("cross-origin-opener-policy", "same-origin"),
@@ -60,15 +60,17 @@ pub async fn refuse_cross_site(request: Request, next: Next) -> Result<Response,
 
 pub async fn log_and_forbid_caching(request: Request, next: Next) -> Response {
     let (started, method) = (Instant::now(), request.method().clone());
-    // Only a path of ours is logged: any other is a stranger's text.
+    // Only a route's pattern is logged: the path itself may be a stranger's text.
     let known = [
         paths::WELCOME,
         paths::SESSION,
         paths::SETUP,
         paths::SYNC,
         paths::EVENTS,
+        paths::IMAGE,
     ];
-    let path = known.into_iter().find(|path| *path == request.uri().path());
+    let route = request.extensions().get().map(MatchedPath::as_str);
+    let path = known.into_iter().find(|path| Some(*path) == route);
     let response = next.run(request).await;
     if let Some(path) = path {
         let status = response.status().as_u16();

@@ -6,6 +6,7 @@ mod caller;
 mod connections;
 mod events;
 mod guard;
+mod images;
 mod refusal;
 
 pub use connections::accept_until;
@@ -42,6 +43,7 @@ fn api(server: &Server) -> Router {
         .route(paths::SESSION, get(account::profile))
         .route(paths::SYNC, post(exchange))
         .route(paths::EVENTS, get(events::stream))
+        .route(paths::IMAGE, get(images::download).put(images::upload))
         .route_layer(from_fn_with_state(server.clone(), caller::require_session));
     let session = post(account::sign_in).delete(account::sign_out);
     Router::new()
@@ -56,7 +58,7 @@ fn api(server: &Server) -> Router {
         .method_not_allowed_fallback(not_found)
         // An unknown encoding is passed on, to fail as JSON with a typed error.
         .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
-        // Its default predicate leaves event streams alone.
+        // Its default predicate leaves event streams and images alone.
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(GZIP_LEVEL)))
         .layer(from_fn(guard::refuse_cross_site))
         .layer(from_fn(guard::log_and_forbid_caching))

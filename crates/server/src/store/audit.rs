@@ -2,7 +2,7 @@
 
 use super::{Connection, bulk, to_json, unreadable};
 use crate::commit::{Author, Decision, Entry, Submission};
-use jobsheet_domain::{IntentId, JobId, UserId};
+use jobsheet_domain::{IntentId, UnitId, UserId};
 use jobsheet_protocol::{Counter, Envelope, Outcome, Receipt, Withdrawal, rejection_or_unknown};
 use serde_json::value::RawValue;
 use sqlx::{FromRow, QueryBuilder, Row, sqlite::SqliteRow, types::Text};
@@ -12,14 +12,14 @@ impl FromRow<'_, SqliteRow> for Entry {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
         let Text(id) = row.try_get("intent_id")?;
         let Text(user) = row.try_get("user_id")?;
-        let Text(job) = row.try_get("job_id")?;
+        let Text(unit) = row.try_get("unit_id")?;
         let counter: Counter = row.try_get("counter")?;
         let submission = match row.try_get("action")? {
-            None => Submission::Withdrawal(Withdrawal { id, counter, job }),
+            None => Submission::Withdrawal(Withdrawal { id, counter, unit }),
             Some(action) => Submission::Intent(Envelope {
                 id,
                 counter,
-                job,
+                unit,
                 done_ms: row.try_get("done_ms")?,
                 version: row.try_get("action_version")?,
                 action: RawValue::from_string(action).map_err(|_| unreadable("action", id))?,
@@ -54,23 +54,23 @@ pub async fn entries(
         .collect())
 }
 
-/// `user`'s receipts among `ids`, each with the job that it names.
+/// `user`'s receipts among `ids`, each with the unit that it names.
 pub async fn receipts(
     db: &mut Connection,
     user: UserId,
     ids: &[IntentId],
-) -> sqlx::Result<Vec<(Receipt, JobId)>> {
+) -> sqlx::Result<Vec<(Receipt, UnitId)>> {
     let head = || {
         let mut query =
-            QueryBuilder::new("SELECT intent_id, job_id, rejection FROM audit WHERE user_id = ");
+            QueryBuilder::new("SELECT intent_id, unit_id, rejection FROM audit WHERE user_id = ");
         query.push_bind(Text(user)).push(" AND intent_id");
         query
     };
-    let rows: Vec<(Text<IntentId>, Text<JobId>, Option<String>)> =
+    let rows: Vec<(Text<IntentId>, Text<UnitId>, Option<String>)> =
         bulk::select_in(db, head, ids).await?;
-    let receipts = rows.into_iter().map(|(Text(id), Text(job), rejection)| {
+    let receipts = rows.into_iter().map(|(Text(id), Text(unit), rejection)| {
         let outcome = outcome(id, rejection.as_deref())?;
-        Ok((Receipt { id, outcome }, job))
+        Ok((Receipt { id, outcome }, unit))
     });
     receipts.collect()
 }
@@ -83,7 +83,7 @@ pub async fn insert(
 ) -> sqlx::Result<()> {
     bulk::insert(
         db,
-        "INSERT INTO audit (intent_id, commit_order, device_id, counter, user_id, job_id, kind,
+        "INSERT INTO audit (intent_id, commit_order, device_id, counter, user_id, unit_id, kind,
                             done_ms, synced_ms, rejection, action_version, action)",
         decisions,
         |mut row, decision| {
@@ -98,7 +98,7 @@ pub async fn insert(
                 .push_bind(Text(author.device))
                 .push_bind(i64::from(submission.counter()))
                 .push_bind(Text(author.user))
-                .push_bind(Text(submission.job()))
+                .push_bind(Text(submission.unit()))
                 .push_bind(decision.kind)
                 .push_bind(envelope.map(|envelope| envelope.done_ms))
                 .push_bind(synced_ms)

@@ -1,8 +1,10 @@
 //! Statements over many rows. Each trip to the database costs more than a row does.
 
-use super::{Connection, Db};
+use super::{Connection, Db, unreadable};
+use jobsheet_domain::UnitId;
+use serde::de::DeserializeOwned;
 use sqlx::{FromRow, QueryBuilder, query_builder::Separated, types::Text};
-use std::fmt::Display;
+use std::{collections::HashMap, fmt::Display};
 
 /// Few enough that a cache of prepared statements of every length stays small.
 const STATEMENT_ROWS: usize = 128;
@@ -26,6 +28,20 @@ where
         rows.extend(query.push(")").build_query_as().fetch_all(&mut *db).await?);
     }
     Ok(rows)
+}
+
+/// Decodes what `head IN (keys)` selects, which is ids and JSON documents.
+pub async fn documents<T: DeserializeOwned>(
+    db: &mut Connection,
+    head: &'static str,
+    keys: &[UnitId],
+) -> sqlx::Result<HashMap<UnitId, T>> {
+    let rows: Vec<(Text<UnitId>, String)> = select_in(db, || QueryBuilder::new(head), keys).await?;
+    let units = rows.into_iter().map(|(Text(id), document)| {
+        let unit = serde_json::from_str(&document).map_err(|_| unreadable("unit", id))?;
+        Ok((id, unit))
+    });
+    units.collect()
 }
 
 /// Runs `head VALUES (row), (row) tail`.

@@ -1,15 +1,58 @@
-//! The change feed: for each audience, the latest change to each job that it has ever held.
+//! The change feeds: for each, the latest change to each unit that it has ever held.
 
-use super::{Connection, Db, bulk, history::Version, unreadable};
-use crate::commit::FeedRow;
-use futures::TryStreamExt;
-use jobsheet_domain::{Audience, JobId, UserId};
-use jobsheet_protocol::limits::{PAGE_BYTES, PAGE_JOBS};
-use serde_json::value::RawValue;
+use super::{Connection, bulk, history::Version};
+use jobsheet_domain::{Audience, Kind, Record, UnitId, UserId};
 use sqlx::{QueryBuilder, types::Text};
-use std::{collections::HashSet, fmt, ops::RangeInclusive, str::FromStr};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    fmt,
+    str::FromStr,
+};
 
 const OFFICE: &str = "office";
+
+/// A device follows its audience's own feed and both of the common ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feed {
+    Own(Audience),
+    /// The records that are for everyone, other than parts.
+    Shared,
+    /// Apart, so that a first sync can leave the parts until last without stepping over them.
+    Catalogue,
+}
+
+impl Feed {
+    pub fn all_for(audience: Audience) -> [Self; 3] {
+        [Self::Own(audience), Self::Shared, Self::Catalogue]
+    }
+
+    /// The feed that always holds `record`.
+    pub fn home_of(record: &Record) -> Self {
+        match record.kind() {
+            _ if !record.is_for_everyone() => Self::Own(Audience::Office),
+            Kind::Part => Self::Catalogue,
+            _ => Self::Shared,
+        }
+    }
+
+    /// `None` is everyone.
+    pub fn audience(self) -> Option<Audience> {
+        match self {
+            Self::Own(audience) => Some(audience),
+            Self::Shared | Self::Catalogue => None,
+        }
+    }
+}
+
+impl fmt::Display for Feed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Own(audience) => AudienceKey(audience).fmt(f),
+            Self::Shared => f.write_str("shared"),
+            Self::Catalogue => f.write_str("catalogue"),
+        }
+    }
+}
 
 /// An audience as it is stored.
 pub(super) struct AudienceKey(pub Audience);
@@ -34,155 +77,73 @@ impl FromStr for AudienceKey {
     }
 }
 
-/// A job as one audience should have it.
-pub struct Item {
-    pub job: JobId,
-    /// `None` if the job is not for them.
-    pub document: Option<Box<RawValue>>,
+pub struct FeedRow {
+    pub feed: Feed,
+    pub unit: UnitId,
+    /// No two units share one, so a page can end at any unit.
+    pub version: Version,
+    pub is_present: bool,
 }
 
-impl Item {
-    fn new(job: JobId, document: Option<String>) -> sqlx::Result<Self> {
-        let document = document.map(RawValue::from_string).transpose();
-        let document = document.map_err(|_| unreadable("job", job))?;
-        Ok(Self { job, document })
-    }
-}
+pub type Holders = HashMap<UnitId, BTreeSet<Audience>>;
 
-/// Which rows a page is drawn from.
-pub enum Filter {
-    /// Removals too.
-    Changes,
-    Present,
-    PresentListedIn(RangeInclusive<i64>),
-    PresentListedOutside(RangeInclusive<i64>),
-}
-
-pub struct Page {
-    pub items: Vec<Item>,
-    /// The last item's version, if the page filled before the rows ran out.
-    pub stopped_at: Option<Version>,
-}
-
-/// Starts a query over one audience's rows and the jobs that are present in them.
-fn select(columns: &str, audience: Audience) -> QueryBuilder<Db> {
-    let mut query = QueryBuilder::new(format!(
-        "SELECT {columns} FROM feed LEFT JOIN jobs ON present AND id = job_id WHERE audience = "
-    ));
-    query.push_bind(Text(AudienceKey(audience)));
-    query
-}
-
-/// The first page of `audience`'s rows among `versions`.
-pub async fn page(
-    db: &mut Connection,
-    audience: Audience,
-    versions: RangeInclusive<Version>,
-    filter: Filter,
-) -> sqlx::Result<Page> {
-    let mut query = select("version, job_id, document", audience);
-    let mut between = |test: &str, range: RangeInclusive<i64>| {
-        let (from, to) = range.into_inner();
-        query.push(test).push_bind(from).push(" AND ").push_bind(to);
-    };
-    between(" AND version BETWEEN ", versions);
-    match filter {
-        Filter::Changes => {}
-        Filter::Present => drop(query.push(" AND present")),
-        Filter::PresentListedIn(times) => between(" AND present AND listed_ms BETWEEN ", times),
-        Filter::PresentListedOutside(times) => {
-            between(" AND present AND listed_ms NOT BETWEEN ", times);
-        }
-    }
-    query.push(format_args!(" ORDER BY version LIMIT {}", PAGE_JOBS + 1));
-
-    let mut rows = query
-        .build_query_as::<(Version, Text<JobId>, Option<String>)>()
-        .fetch(db);
-    let (mut items, mut bytes, mut last) = (Vec::new(), 0, None);
-    while let Some((version, Text(job), document)) = rows.try_next().await? {
-        if items.len() == PAGE_JOBS || bytes > PAGE_BYTES {
-            let stopped_at = last;
-            return Ok(Page { items, stopped_at });
-        }
-        bytes += document.as_ref().map_or(0, String::len);
-        last = Some(version);
-        items.push(Item::new(job, document)?);
-    }
-    let stopped_at = None;
-    Ok(Page { items, stopped_at })
-}
-
-/// Whether one page holds every job that is present for `audience`. It reads no document.
-pub async fn fits_one_page(db: &mut Connection, audience: Audience) -> sqlx::Result<bool> {
-    sqlx::query_scalar(
-        "SELECT COUNT(*) <= $2 AND COALESCE(SUM(bytes), 0) <= $3 FROM (
-             SELECT octet_length(document) AS bytes FROM feed JOIN jobs ON id = job_id
-             WHERE audience = $1 AND present LIMIT $2 + 1
-         ) AS sizes",
-    )
-    .bind(Text(AudienceKey(audience)))
-    .bind(PAGE_JOBS as i64)
-    .bind(PAGE_BYTES as i64)
-    .fetch_one(db)
-    .await
-}
-
-/// An item for each of `jobs`, including those that `audience` has never held.
-pub async fn items(
-    db: &mut Connection,
-    audience: Audience,
-    jobs: &[JobId],
-) -> sqlx::Result<Vec<Item>> {
-    let head = || select_among("job_id, document", audience);
-    let rows: Vec<(Text<JobId>, Option<String>)> = bulk::select_in(db, head, jobs).await?;
-    let known: HashSet<JobId> = rows.iter().map(|(job, _)| job.0).collect();
-    let unknown = jobs.iter().filter(|job| !known.contains(job));
-    rows.into_iter()
-        .map(|(Text(job), document)| Item::new(job, document))
-        .chain(unknown.map(|&job| Item::new(job, None)))
-        .collect()
-}
-
-/// Those of `jobs` that have ever been on `engineer`'s list.
+/// Those of `units` that have ever been `engineer`'s.
 pub async fn ever_held(
     db: &mut Connection,
     engineer: UserId,
-    jobs: &[JobId],
-) -> sqlx::Result<HashSet<JobId>> {
-    let head = || select_among("job_id", Audience::Engineer(engineer));
-    let rows: Vec<(Text<JobId>,)> = bulk::select_in(db, head, jobs).await?;
-    Ok(rows.into_iter().map(|(Text(job),)| job).collect())
+    units: &[UnitId],
+) -> sqlx::Result<HashSet<UnitId>> {
+    let head = || {
+        let mut query = QueryBuilder::new("SELECT unit_id FROM feed WHERE audience = ");
+        let audience = Text(AudienceKey(Audience::Engineer(engineer)));
+        query.push_bind(audience).push(" AND unit_id");
+        query
+    };
+    let rows: Vec<(Text<UnitId>,)> = bulk::select_in(db, head, units).await?;
+    Ok(rows.into_iter().map(|(Text(unit),)| unit).collect())
 }
 
-fn select_among(columns: &str, audience: Audience) -> QueryBuilder<Db> {
-    let mut query = select(columns, audience);
-    query.push(" AND job_id");
-    query
+/// Who holds each of these jobs or sites now.
+pub async fn holders(db: &mut Connection, units: &[UnitId]) -> sqlx::Result<Holders> {
+    let head = "SELECT unit_id, audience FROM feed WHERE present AND unit_id";
+    audiences_by_unit(db, head, units).await
 }
 
-/// Who holds each of `jobs` now.
-pub async fn holders(db: &mut Connection, jobs: &[JobId]) -> sqlx::Result<Vec<(JobId, Audience)>> {
-    let head = || QueryBuilder::new("SELECT job_id, audience FROM feed WHERE present AND job_id");
-    let rows: Vec<(Text<JobId>, Text<AudienceKey>)> = bulk::select_in(db, head, jobs).await?;
-    let holders = rows.into_iter();
-    Ok(holders.map(|(Text(job), Text(key))| (job, key.0)).collect())
+/// Who holds any job at each of `sites` now.
+pub async fn holders_of_jobs_at(db: &mut Connection, sites: &[UnitId]) -> sqlx::Result<Holders> {
+    let head = "SELECT DISTINCT site_id, audience FROM jobs JOIN feed ON unit_id = id
+                WHERE present AND site_id";
+    audiences_by_unit(db, head, sites).await
+}
+
+async fn audiences_by_unit(
+    db: &mut Connection,
+    head: &'static str,
+    units: &[UnitId],
+) -> sqlx::Result<Holders> {
+    let rows: Vec<(Text<UnitId>, Text<AudienceKey>)> =
+        bulk::select_in(db, || QueryBuilder::new(head), units).await?;
+    let mut holders = Holders::new();
+    for (Text(unit), Text(key)) in rows {
+        holders.entry(unit).or_default().insert(key.0);
+    }
+    Ok(holders)
 }
 
 /// A row that is already not present keeps its version, so each removal is sent once.
 pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> sqlx::Result<()> {
     bulk::insert(
         db,
-        "INSERT INTO feed (audience, job_id, version, present)",
+        "INSERT INTO feed (audience, unit_id, version, present)",
         rows,
         |mut values, row| {
             values
-                .push_bind(Text(AudienceKey(row.audience)))
-                .push_bind(Text(row.job))
+                .push_bind(Text(row.feed))
+                .push_bind(Text(row.unit))
                 .push_bind(row.version)
                 .push_bind(row.is_present);
         },
-        "ON CONFLICT (job_id, audience) DO UPDATE
+        "ON CONFLICT (unit_id, audience) DO UPDATE
          SET version = excluded.version, present = excluded.present
          WHERE feed.present OR excluded.present",
     )

@@ -24,6 +24,17 @@ pub(super) fn prepare(folder: &Path) -> io::Result<()> {
     }
 }
 
+/// Creates the folder for photos if it is missing, and returns it.
+pub fn prepare_photos(folder: &Path) -> io::Result<PathBuf> {
+    let photos = folder.join("photos");
+    fs::create_dir_all(&photos)?;
+    restrict(&photos, 0o700)?;
+    // A photo is only as durable as each name on the way to it.
+    #[cfg(unix)]
+    fs::File::open(folder)?.sync_all()?;
+    Ok(photos)
+}
+
 #[cfg(unix)]
 fn restrict(path: &Path, mode: u32) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;

@@ -1,6 +1,10 @@
 //! The counter, and the commits that have moved it.
 
-use super::{Connection, Store, Transaction, feed::AudienceKey, unreadable};
+use super::{
+    Connection, Store, Transaction,
+    feed::{AudienceKey, FeedRow},
+    unreadable,
+};
 use jobsheet_domain::{Audience, DeviceId};
 use sqlx::types::Text;
 use std::collections::BTreeSet;
@@ -33,6 +37,12 @@ impl Notice {
         device: None,
         audiences: None,
     };
+
+    /// For whoever follows the feeds of `rows`.
+    pub fn of(device: Option<DeviceId>, rows: &[FeedRow]) -> Self {
+        let audiences = rows.iter().map(|row| row.feed.audience()).collect();
+        Self { device, audiences }
+    }
 }
 
 /// A transaction that holds the counter lock. Dropping it rolls it back.

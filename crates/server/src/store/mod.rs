@@ -8,10 +8,12 @@ pub mod firm;
 mod folder;
 pub mod history;
 pub mod jobs;
+pub mod pages;
+pub mod records;
 pub mod sessions;
 pub mod users;
 
-pub use folder::database_path;
+pub use folder::{database_path, prepare_photos};
 
 use anyhow::Context;
 use sqlx::{

@@ -24,15 +24,18 @@ pub struct Place {
 /// A first sync of several pages goes through these in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// The jobs listed around the time when the first sync began.
+    /// The jobs listed around the time when the first sync began, their sites, and the templates
+    /// and other records that work on any job needs.
     Near(Origin),
-    /// The other jobs that were there then.
+    /// Everything else that was there then, but for the parts.
     Far(Origin),
+    /// The parts, which may outnumber all the rest.
+    Catalogue(Origin),
     /// Every change, removals included.
     Following,
 }
 
-/// When a first sync began. A job that changes later is left to [`Stage::Following`].
+/// When a first sync began. A unit that changes later is left to [`Stage::Following`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub version: Version,
@@ -48,6 +51,7 @@ impl Bookmark {
             match place.stage {
                 Stage::Near(origin) => fields.extend([0, origin.version, origin.at_ms]),
                 Stage::Far(origin) => fields.extend([1, origin.version, origin.at_ms]),
+                Stage::Catalogue(origin) => fields.extend([2, origin.version, origin.at_ms]),
                 Stage::Following => {}
             }
         }
@@ -76,6 +80,7 @@ impl Place {
             [] => Stage::Following,
             [0, version, at_ms] if version <= head => Stage::Near(Origin { version, at_ms }),
             [1, version, at_ms] if version <= head => Stage::Far(Origin { version, at_ms }),
+            [2, version, at_ms] if version <= head => Stage::Catalogue(Origin { version, at_ms }),
             _ => return None,
         };
         (after <= head).then_some(Self {

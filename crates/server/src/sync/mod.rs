@@ -24,8 +24,8 @@ use serde_json::value::RawValue;
 /// Of each text in a panic report.
 const PANIC_TEXT_CHARS: usize = 200;
 
-/// A reply whose jobs are the stored documents, undecoded.
-pub type Reply = SyncReply<Box<RawValue>>;
+/// A reply whose jobs and records are the stored documents, undecoded.
+pub type Reply = SyncReply<Box<RawValue>, Box<RawValue>>;
 
 /// `firm` and `user` are the sign-in's.
 pub async fn exchange(
@@ -67,7 +67,7 @@ pub async fn exchange(
             head: &head,
             now_ms,
         };
-        let (page, next) = pull.changes(place, receipts.jobs).await?;
+        let (page, next) = pull.changes(place, receipts.units).await?;
         (changes, place) = (Some(page), Some(next));
     }
     // Do not keep a reader from others while queueing for the writer.

@@ -5,12 +5,13 @@ use crate::{
     clock::HOUR_MS,
     store::{
         Connection,
-        feed::{self, Filter, Item},
-        history::Head,
+        feed::Feed,
+        history::{Head, Version},
+        pages::{self, Filter, Item, State},
         users,
     },
 };
-use jobsheet_domain::{Audience, JobId};
+use jobsheet_domain::{Audience, UnitId};
 use jobsheet_protocol::Changes;
 use serde_json::value::RawValue;
 use std::collections::BTreeSet;
@@ -30,16 +31,16 @@ pub struct Pull<'a> {
 struct Turn {
     items: Vec<Item>,
     stage: Stage,
-    after: i64,
+    after: Version,
 }
 
 impl Pull<'_> {
-    /// The page after `place`, with the jobs in `named` whether or not they fall on it.
+    /// The page after `place`, with the units in `named` whether or not they fall on it.
     pub async fn changes(
         mut self,
         place: Option<Place>,
-        mut named: BTreeSet<JobId>,
-    ) -> sqlx::Result<(Changes<Box<RawValue>>, Place)> {
+        mut named: BTreeSet<UnitId>,
+    ) -> sqlx::Result<(Changes<Box<RawValue>, Box<RawValue>>, Place)> {
         let is_office = self.audience == Audience::Office;
         let place = place.filter(|place| place.is_office == is_office);
         let mut turn = match place {
@@ -47,11 +48,11 @@ impl Pull<'_> {
             None => self.first_page().await?,
         };
         for item in &turn.items {
-            named.remove(&item.job);
+            named.remove(&item.unit);
         }
         let named = Vec::from_iter(named);
         turn.items
-            .extend(feed::items(self.db, self.audience, &named).await?);
+            .extend(pages::items(self.db, self.audience, &named).await?);
 
         let people_version = self.head.people_version;
         let people = match place {
@@ -61,14 +62,16 @@ impl Pull<'_> {
         let mut changes = Changes {
             reset: place.is_none(),
             jobs: Vec::new(),
+            records: Vec::new(),
             removed: Vec::new(),
             people,
             more: turn.stage != Stage::Following || turn.after < self.head.mark.version,
         };
         for item in turn.items {
-            match item.document {
-                Some(document) => changes.jobs.push(document),
-                None => changes.removed.push(item.job),
+            match item.state {
+                State::Job(document) => changes.jobs.push(document),
+                State::Record(document) => changes.records.push(document),
+                State::Absent => changes.removed.push(item.unit),
             }
         }
         let next = Place {
@@ -82,8 +85,9 @@ impl Pull<'_> {
 
     async fn first_page(&mut self) -> sqlx::Result<Turn> {
         let version = self.head.mark.version;
-        if feed::fits_one_page(self.db, self.audience).await? {
-            let page = feed::page(self.db, self.audience, 0..=version, Filter::Present).await?;
+        if pages::fits_one_page(self.db, self.audience).await? {
+            let sources = self.every_feed(&Filter::Present);
+            let page = pages::page(self.db, &sources, 0..=version).await?;
             return Ok(Turn {
                 items: page.items,
                 stage: Stage::Following,
@@ -94,27 +98,43 @@ impl Pull<'_> {
         self.page(Stage::Near(Origin { version, at_ms }), 0).await
     }
 
-    async fn page(&mut self, stage: Stage, after: i64) -> sqlx::Result<Turn> {
-        let near = |at_ms: i64| at_ms.saturating_sub(NEAR_MS)..=at_ms.saturating_add(NEAR_MS);
-        let (last, filter) = match stage {
-            Stage::Near(Origin { version, at_ms }) => {
-                (version, Filter::PresentListedIn(near(at_ms)))
-            }
-            Stage::Far(Origin { version, at_ms }) => {
-                (version, Filter::PresentListedOutside(near(at_ms)))
-            }
-            Stage::Following => (self.head.mark.version, Filter::Changes),
+    async fn page(&mut self, stage: Stage, after: Version) -> sqlx::Result<Turn> {
+        let last = match stage {
+            Stage::Near(origin) | Stage::Far(origin) | Stage::Catalogue(origin) => origin.version,
+            Stage::Following => self.head.mark.version,
         };
-        let page = feed::page(self.db, self.audience, after + 1..=last, filter).await?;
+        let sources = self.sources(stage);
+        let page = pages::page(self.db, &sources, after + 1..=last).await?;
         let (stage, after) = match (page.stopped_at, stage) {
             (Some(version), _) => (stage, version),
             (None, Stage::Near(origin)) => (Stage::Far(origin), 0),
-            (None, Stage::Far(_) | Stage::Following) => (Stage::Following, last),
+            (None, Stage::Far(origin)) if !pages::is_empty(self.db, Feed::Catalogue).await? => {
+                (Stage::Catalogue(origin), 0)
+            }
+            (None, _) => (Stage::Following, last),
         };
         Ok(Turn {
             items: page.items,
             stage,
             after,
         })
+    }
+
+    fn sources(&self, stage: Stage) -> Vec<(Feed, Filter)> {
+        let own = Feed::Own(self.audience);
+        let near = |at_ms: i64| at_ms.saturating_sub(NEAR_MS)..=at_ms.saturating_add(NEAR_MS);
+        match stage {
+            Stage::Near(origin) => vec![
+                (own, Filter::Within(near(origin.at_ms))),
+                (Feed::Shared, Filter::Present),
+            ],
+            Stage::Far(origin) => vec![(own, Filter::Outside(near(origin.at_ms)))],
+            Stage::Catalogue(_) => vec![(Feed::Catalogue, Filter::Present)],
+            Stage::Following => self.every_feed(&Filter::Changes).into(),
+        }
+    }
+
+    fn every_feed(&self, filter: &Filter) -> [(Feed, Filter); 3] {
+        Feed::all_for(self.audience).map(|feed| (feed, filter.clone()))
     }
 }

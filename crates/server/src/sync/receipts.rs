@@ -4,15 +4,15 @@ use crate::{
     commit::Submission,
     store::{Connection, audit},
 };
-use jobsheet_domain::{IntentId, JobId, UserId};
+use jobsheet_domain::{IntentId, UnitId, UserId};
 use jobsheet_protocol::{Outcome, Receipt, Stall, StallCause};
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Default)]
 pub struct Receipts {
     pub list: Vec<Receipt>,
-    /// The jobs that they name.
-    pub jobs: BTreeSet<JobId>,
+    /// The units that they name.
+    pub units: BTreeSet<UnitId>,
     pub stall: Option<Stall>,
     positions: HashMap<IntentId, usize>,
 }
@@ -29,19 +29,19 @@ impl Receipts {
         let mut receipts = Self::default();
         let (reached, unreached) = batch.split_at(outcomes.len());
         for (submission, outcome) in reached.iter().zip(outcomes) {
-            receipts.add(submission.id(), outcome, submission.job());
+            receipts.add(submission.id(), outcome, submission.unit());
         }
         // Another request may have decided these, and then this snapshot shows their effects.
         let entries = audit::entries(snapshot, unreached).await?;
         for submission in unreached {
             let entry = entries.get(&submission.id());
             match entry.and_then(|entry| entry.answer(user, submission)) {
-                Some(outcome) => receipts.add(submission.id(), outcome, submission.job()),
+                Some(outcome) => receipts.add(submission.id(), outcome, submission.unit()),
                 None => drop(receipts.stall.get_or_insert_with(|| stall(submission))),
             }
         }
-        for (receipt, job) in audit::receipts(snapshot, user, awaiting).await? {
-            receipts.add(receipt.id, receipt.outcome, job);
+        for (receipt, unit) in audit::receipts(snapshot, user, awaiting).await? {
+            receipts.add(receipt.id, receipt.outcome, unit);
         }
         Ok(receipts)
     }
@@ -52,13 +52,13 @@ impl Receipts {
     }
 
     /// An intent that the request mentions twice gets one receipt, unless the answers differ.
-    fn add(&mut self, id: IntentId, outcome: Outcome, job: JobId) {
+    fn add(&mut self, id: IntentId, outcome: Outcome, unit: UnitId) {
         let at = *self.positions.entry(id).or_insert(self.list.len());
         let receipt = Receipt { id, outcome };
         if self.list.get(at) != Some(&receipt) {
             self.list.push(receipt);
         }
-        self.jobs.insert(job);
+        self.units.insert(unit);
     }
 }
 

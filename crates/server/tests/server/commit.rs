@@ -7,9 +7,9 @@ use serde_json::value::RawValue;
 
 fn withdrawal(intent: &Envelope) -> Withdrawal {
     let Envelope {
-        id, counter, job, ..
+        id, counter, unit, ..
     } = *intent;
-    Withdrawal { id, counter, job }
+    Withdrawal { id, counter, unit }
 }
 
 fn with_action(intent: &Envelope, json: &str) -> Envelope {
@@ -26,7 +26,7 @@ async fn audit_row_says_who_did_what_and_when_it_synced() {
     firm.advance(5_000);
     engineer.act(job, note("Flue is clear")).await;
     let row = format!(
-        r#"audit WHERE user_id = '{}' AND device_id = '{}' AND job_id = '{job}' AND counter = 1
+        r#"audit WHERE user_id = '{}' AND device_id = '{}' AND unit_id = '{job}' AND counter = 1
            AND kind = 'add_note' AND action = '{{"add_note":{{"text":"Flue is clear"}}}}'
            AND action_version = 1 AND done_ms = {START_MS} - 1 AND synced_ms = {START_MS} + 5000
            AND rejection IS NULL AND commit_order = (SELECT version FROM firm)"#,
@@ -48,7 +48,7 @@ async fn batch_applies_in_order_and_goes_on_past_a_rejection() {
         .iter()
         .map(|r| r.id)
         .collect();
-    assert_eq!(records, [batch[0].id, batch[2].id]);
+    assert_eq!(records, [batch[0].id.into(), batch[2].id.into()]);
 }
 
 #[tokio::test]
@@ -118,7 +118,7 @@ async fn id_with_other_content_is_refused_and_overwrites_nothing() {
     let impostors = [
         with_action(&first, r#""delete""#),
         Envelope {
-            job: other_job,
+            unit: other_job.into(),
             ..first.clone()
         },
         Envelope {
@@ -158,7 +158,7 @@ async fn same_action_spelled_differently_is_a_repeat() {
     let first = engineer.intent(job, one_valve());
     let respelled = with_action(
         &first,
-        r#"{ "add_part": {"quantity": 1000, "name": "Valve"} }"#,
+        r#"{ "add_part": {"quantity": 1000000, "part": {"name": "Valve"}} }"#,
     );
     engineer.push(&[first]).await;
     assert_eq!(outcomes(&engineer.push(&[respelled]).await), [APPLIED]);
@@ -220,7 +220,7 @@ async fn awaiting_gets_this_users_decided_intents_with_their_jobs() {
     let mut office = firm.hire("office", Role::Dispatcher).await;
     let mut admin = firm.hire("admin", Role::Admin).await;
     let (own, theirs) = (office.create(None).await, admin.create(None).await);
-    let unsent = office.creation(new_job(None)).job;
+    let unsent = office.creation(new_job(None)).unit.job();
     office.pull().await;
 
     let ids = [own, theirs, unsent].map(|job| jobsheet_domain::IntentId(job.0));

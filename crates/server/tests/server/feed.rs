@@ -7,6 +7,7 @@ use jobsheet_protocol::{Changes, SyncRequest, WIRE_VERSION, limits::RETAIN_MS, p
 const NOTHING: Changes = Changes {
     reset: false,
     jobs: Vec::new(),
+    records: Vec::new(),
     removed: Vec::new(),
     people: None,
     more: false,
@@ -52,7 +53,7 @@ async fn removal_is_sent_once_however_the_job_changes_later() {
     office
         .act(job, assign(job, Some(engineer.user()), None))
         .await;
-    let removed = vec![job];
+    let removed = vec![job.into()];
     assert_eq!(engineer.pull().await, Changes { removed, ..NOTHING });
     office.act(job, note("Waiting for parts")).await;
     assert_eq!(engineer.pull().await, NOTHING);
@@ -123,8 +124,8 @@ async fn settled_job_leaves_after_its_retention_and_returns_if_it_changes() {
     assert_eq!(engineer.pull().await, NOTHING);
 
     firm.age(1).await;
-    assert_eq!(engineer.pull().await.removed, [job]);
-    assert_eq!(office.pull().await.removed, [job]);
+    assert_eq!(engineer.pull().await.removed, [job.into()]);
+    assert_eq!(office.pull().await.removed, [job.into()]);
     firm.age(DAY_MS).await;
     assert_eq!(engineer.pull().await, NOTHING);
 
@@ -149,7 +150,7 @@ async fn sweep_retires_a_backlog_in_several_commits() {
     let mut batch = Vec::new();
     for _ in 0..600 {
         let creation = office.creation(new_job(None));
-        let job = creation.job;
+        let job = creation.unit.job();
         batch.extend([creation, office.intent(job, complete(job))]);
     }
     office.push(&batch).await;

@@ -4,7 +4,7 @@ use crate::support::*;
 use jobsheet_domain::{Action, JobId, NewJob, Role, Schedule, limits::PROSE_CHARS};
 use jobsheet_protocol::{
     Changes,
-    limits::{PAGE_BYTES, PAGE_JOBS},
+    limits::{PAGE_BYTES, PAGE_UNITS},
 };
 
 /// So many bulky jobs fill a page and a half.
@@ -33,7 +33,7 @@ async fn create_many(office: &mut Device, count: usize, new: NewJob) -> Vec<JobI
     for part in batch.chunks(count.div_ceil(2)) {
         office.push(part).await;
     }
-    batch.iter().map(|intent| intent.job).collect()
+    batch.iter().map(|intent| intent.unit.job()).collect()
 }
 
 async fn office() -> (Firm, Device) {
@@ -49,18 +49,18 @@ fn sizes(pages: &[Changes]) -> Vec<usize> {
 #[tokio::test]
 async fn first_sync_that_fits_takes_one_page() {
     let (_firm, mut office) = office().await;
-    create_many(&mut office, PAGE_JOBS, starting_in(9)).await;
-    assert_eq!(sizes(&office.another().catch_up().await), [PAGE_JOBS]);
+    create_many(&mut office, PAGE_UNITS, starting_in(9)).await;
+    assert_eq!(sizes(&office.another().catch_up().await), [PAGE_UNITS]);
 }
 
 #[tokio::test]
 async fn large_first_sync_sends_todays_jobs_first_and_each_job_once() {
     let (_firm, mut office) = office().await;
-    create_many(&mut office, PAGE_JOBS + 1, starting_in(-2)).await;
+    create_many(&mut office, PAGE_UNITS + 1, starting_in(-2)).await;
     let today = create_many(&mut office, 3, starting_in(0)).await;
     let mut laptop = office.another();
     let pages = laptop.catch_up().await;
-    assert_eq!(sizes(&pages), [3, PAGE_JOBS, 1]);
+    assert_eq!(sizes(&pages), [3, PAGE_UNITS, 1]);
     assert!(pages[0].jobs.iter().all(|job| today.contains(&job.id)));
     assert!(pages[0].reset && !pages[1].reset);
     assert!(laptop.replica == office.replica);
@@ -105,7 +105,7 @@ async fn changes_made_between_the_pages_of_a_first_sync_all_arrive() {
     let pages = laptop.catch_up().await;
     assert!(laptop.replica == office.replica);
     let removed: Vec<_> = pages.into_iter().flat_map(|page| page.removed).collect();
-    assert_eq!(removed, [today[0]]);
+    assert_eq!(removed, [today[0].into()]);
 }
 
 #[tokio::test]

@@ -13,7 +13,7 @@ async fn engineer_can_neither_read_nor_change_a_job_that_was_never_theirs() {
     let reply = stranger.push(&batch).await;
     assert_eq!(outcomes(&reply), vec![rejected(Rejection::NotYours); 2]);
     let changes = reply.changes.unwrap();
-    assert_eq!((changes.jobs, changes.removed), (vec![], vec![job]));
+    assert_eq!((changes.jobs, changes.removed), (vec![], vec![job.into()]));
     assert_eq!(office.pull().await.jobs, []);
 }
 
@@ -43,7 +43,7 @@ async fn job_held_only_in_the_middle_of_a_batch_counts_as_held() {
     let (_firm, mut office, mut engineer, _) = Firm::with_job().await;
     let user = Some(engineer.user());
     let creation = office.creation(new_job(user));
-    let job = creation.job;
+    let job = creation.unit.job();
     let batch = [creation, office.intent(job, assign(job, user, None))];
     office.push(&batch).await;
     assert_eq!(engineer.act(job, one_valve()).await, APPLIED);
@@ -53,7 +53,7 @@ async fn job_held_only_in_the_middle_of_a_batch_counts_as_held() {
 async fn job_raised_on_site_reaches_the_office_with_the_work_done_on_it() {
     let (_firm, mut office, mut engineer, _) = Firm::with_job().await;
     let creation = engineer.creation(new_job(Some(engineer.user())));
-    let job = creation.job;
+    let job = creation.unit.job();
     let batch = [
         creation,
         engineer.intent(job, one_valve()),
@@ -67,7 +67,7 @@ async fn job_raised_on_site_reaches_the_office_with_the_work_done_on_it() {
 async fn evidence_for_an_unknown_job_waits_with_the_office_until_the_job_arrives() {
     let (_firm, mut office, mut engineer, _) = Firm::with_job().await;
     let creation = office.creation(new_job(Some(engineer.user())));
-    let job = creation.job;
+    let job = creation.unit.job();
     assert_eq!(engineer.act(job, one_valve()).await, APPLIED);
     assert!(!engineer.replica.contains_key(&job));
     office.pull().await;

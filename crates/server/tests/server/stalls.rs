@@ -31,7 +31,7 @@ async fn pauses_at_the_fifth_intent_and_resumes(how: &str) {
         .timeline
         .iter()
         .map(|record| record.id);
-    assert!(records.eq(batch.iter().map(|intent| intent.id)));
+    assert!(records.eq(batch.iter().map(|intent| intent.id.into())));
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use super::START_MS;
 use jobsheet_domain::{
-    Action, Edit, JobId, NewJob, Quantity, Rejection, Schedule, Step, Swap, UserId,
+    Action, Edit, JobId, NewJob, Part, Quantity, Rejection, Schedule, Step, Swap, UserId,
 };
 use jobsheet_protocol::{Outcome, SyncReply};
 
@@ -36,7 +36,7 @@ pub fn note(text: &str) -> Action {
 /// Additive, so that applying it twice shows.
 pub fn one_valve() -> Action {
     Action::AddPart {
-        name: "Valve".into(),
+        part: Part::named("Valve"),
         quantity: Quantity::units(1),
     }
 }

@@ -1,7 +1,10 @@
 //! The least that a device must do: keep a cursor, a counter and a replica.
 
 use super::{Browser, START_MS, new_job, outcomes};
-use jobsheet_domain::{Action, DeviceId, Intent, IntentId, Job, JobId, NewJob, Quantity, UserId};
+use jobsheet_domain::{
+    Action, DeviceId, Intent, IntentId, Job, JobId, NewJob, Part, Quantity, Record, RecordId,
+    UnitId, UserId,
+};
 use jobsheet_protocol::{
     ApiError, Changes, Counter, Cursor, Envelope, Outcome, Profile, SyncReply, SyncRequest,
     WIRE_VERSION, paths,
@@ -17,6 +20,7 @@ pub struct Device {
     pub cursor: Option<Cursor>,
     pub counter: Counter,
     pub replica: BTreeMap<JobId, Job>,
+    pub records: BTreeMap<RecordId, Record>,
 }
 
 impl Device {
@@ -28,6 +32,7 @@ impl Device {
             cursor: None,
             counter: 0,
             replica: BTreeMap::new(),
+            records: BTreeMap::new(),
         }
     }
 
@@ -40,11 +45,11 @@ impl Device {
         self.profile.user.id
     }
 
-    pub fn intent(&mut self, job: JobId, action: Action) -> Envelope {
+    pub fn intent(&mut self, unit: impl Into<UnitId>, action: Action) -> Envelope {
         self.counter += 1;
         let intent = Intent {
             id: IntentId(Uuid::new_v4()),
-            job,
+            unit: unit.into(),
             done_ms: START_MS - 1,
             action,
         };
@@ -53,7 +58,7 @@ impl Device {
 
     pub fn creation(&mut self, new: NewJob) -> Envelope {
         let mut envelope = self.intent(JobId(Uuid::nil()), Action::Create(Box::new(new)));
-        envelope.job = envelope.id.into();
+        envelope.unit = envelope.id.into();
         envelope
     }
 
@@ -86,10 +91,14 @@ impl Device {
         assert_eq!(reply.device, request.device);
         self.cursor = Some(reply.cursor.clone());
         if let Some(changes) = &reply.changes {
-            let is_kept = |id: &JobId| !changes.reset && !changes.removed.contains(id);
-            self.replica.retain(|id, _| is_kept(id));
+            let is_kept = |id: UnitId| !changes.reset && !changes.removed.contains(&id);
+            self.replica.retain(|id, _| is_kept((*id).into()));
+            self.records.retain(|id, _| is_kept((*id).into()));
             let jobs = changes.jobs.iter();
             self.replica.extend(jobs.map(|job| (job.id, job.clone())));
+            let records = changes.records.iter();
+            self.records
+                .extend(records.map(|record| (record.id, record.clone())));
         }
         Ok(reply)
     }
@@ -111,19 +120,19 @@ impl Device {
         pages
     }
 
-    pub async fn act(&mut self, job: JobId, action: Action) -> Outcome {
-        let intent = self.intent(job, action);
+    pub async fn act(&mut self, unit: impl Into<UnitId>, action: Action) -> Outcome {
+        let intent = self.intent(unit, action);
         outcomes(&self.push(&[intent]).await).remove(0)
     }
 
     pub async fn create(&mut self, engineer: Option<UserId>) -> JobId {
         let intent = self.creation(new_job(engineer));
-        let job = intent.job;
+        let job = intent.unit.job();
         assert_eq!(outcomes(&self.push(&[intent]).await), [Outcome::Applied]);
         job
     }
 
     pub fn has_valves(&self, job: JobId, count: i64) -> bool {
-        self.replica[&job].quantity_of("Valve") == Quantity::units(count)
+        self.replica[&job].quantity_of(&Part::named("Valve")) == Quantity::units(count)
     }
 }

@@ -1,0 +1,185 @@
+//! Reading the feeds, with each unit's document.
+
+use super::{Connection, Db, bulk, feed::Feed, history::Version, unreadable};
+use futures::TryStreamExt;
+use jobsheet_domain::{Audience, UnitId};
+use jobsheet_protocol::limits::{PAGE_BYTES, PAGE_UNITS};
+use serde_json::value::RawValue;
+use sqlx::{FromRow, QueryBuilder, Row, sqlite::SqliteRow, types::Text};
+use std::{collections::HashSet, ops::RangeInclusive};
+
+/// A subquery and not a second join, so that a job costs no search of the records.
+const ITEM_COLUMNS: &str = "version, unit_id, id IS NOT NULL, COALESCE(document,
+    (SELECT document FROM records WHERE present AND id = unit_id))";
+const FEED_WITH_JOBS: &str = "feed LEFT JOIN jobs ON present AND id = unit_id";
+
+/// A unit as one audience should have it.
+pub struct Item {
+    pub unit: UnitId,
+    pub state: State,
+}
+
+pub enum State {
+    Job(Box<RawValue>),
+    Record(Box<RawValue>),
+    Absent,
+}
+
+impl FromRow<'_, SqliteRow> for Item {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let (_, Text(unit), is_job, document): (Version, _, bool, Option<String>) =
+            FromRow::from_row(row)?;
+        let document = document.map(RawValue::from_string).transpose();
+        let state = match document.map_err(|_| unreadable("unit", unit))? {
+            Some(document) if is_job => State::Job(document),
+            Some(document) => State::Record(document),
+            None => State::Absent,
+        };
+        Ok(Self { unit, state })
+    }
+}
+
+impl Item {
+    fn bytes(&self) -> usize {
+        match &self.state {
+            State::Job(document) | State::Record(document) => document.get().len(),
+            State::Absent => 0,
+        }
+    }
+}
+
+/// Which of a feed's rows a page is drawn from.
+#[derive(Clone)]
+pub enum Filter {
+    /// Removals too.
+    Changes,
+    Present,
+    /// The jobs listed in this period, and their sites.
+    Within(RangeInclusive<i64>),
+    /// Whatever else is present.
+    Outside(RangeInclusive<i64>),
+}
+
+pub struct Page {
+    pub items: Vec<Item>,
+    /// The last item's version, if the page filled before the rows ran out.
+    pub stopped_at: Option<Version>,
+}
+
+/// The first page of the rows of `sources` among `versions`.
+pub async fn page(
+    db: &mut Connection,
+    sources: &[(Feed, Filter)],
+    versions: RangeInclusive<Version>,
+) -> sqlx::Result<Page> {
+    // A union is merged in the index's order. `audience IN (...)` would sort every row.
+    let mut query = QueryBuilder::new("");
+    for (n, (feed, filter)) in sources.iter().enumerate() {
+        query.push(if n == 0 { "" } else { " UNION ALL " });
+        push_source(&mut query, *feed, filter, &versions);
+    }
+    query.push(format_args!(" ORDER BY version LIMIT {}", PAGE_UNITS + 1));
+
+    let mut rows = query.build().fetch(db);
+    let (mut items, mut bytes, mut last) = (Vec::new(), 0, None);
+    while let Some(row) = rows.try_next().await? {
+        if items.len() == PAGE_UNITS || bytes > PAGE_BYTES {
+            let stopped_at = last;
+            return Ok(Page { items, stopped_at });
+        }
+        let item = Item::from_row(&row)?;
+        bytes += item.bytes();
+        last = Some(row.try_get("version")?);
+        items.push(item);
+    }
+    let stopped_at = None;
+    Ok(Page { items, stopped_at })
+}
+
+fn push_source(
+    query: &mut QueryBuilder<Db>,
+    feed: Feed,
+    filter: &Filter,
+    versions: &RangeInclusive<Version>,
+) {
+    query.push(format_args!("SELECT {ITEM_COLUMNS} FROM {FEED_WITH_JOBS}"));
+    query.push(" WHERE audience = ").push_bind(Text(feed));
+    push_between(query.push(" AND version"), versions);
+    let last = *versions.end();
+    match filter {
+        Filter::Changes => {}
+        Filter::Present => drop(query.push(" AND present")),
+        Filter::Within(times) => push_is_within(query.push(" AND present AND "), times, last),
+        Filter::Outside(times) => push_is_within(query.push(" AND present AND NOT "), times, last),
+    }
+}
+
+/// Only a job unchanged since `last` counts for its site. Otherwise, moving a job into the period
+/// between two pages would have its site left out of both.
+fn push_is_within(query: &mut QueryBuilder<Db>, times: &RangeInclusive<i64>, last: Version) {
+    push_between(query.push("CASE WHEN id IS NOT NULL THEN listed_ms"), times);
+    query.push(
+        " ELSE EXISTS (
+             SELECT 1 FROM jobs AS job CROSS JOIN feed AS held
+             WHERE job.site_id = feed.unit_id AND held.unit_id = job.id
+             AND held.audience = feed.audience AND held.present AND job.listed_ms",
+    );
+    push_between(query, times);
+    query.push(" AND held.version <= ").push_bind(last);
+    query.push(") END");
+}
+
+fn push_between(query: &mut QueryBuilder<Db>, range: &RangeInclusive<i64>) {
+    query.push(" BETWEEN ").push_bind(*range.start());
+    query.push(" AND ").push_bind(*range.end());
+}
+
+fn push_followed_by(query: &mut QueryBuilder<Db>, audience: Audience) {
+    let mut feeds = query.push(" WHERE audience IN (").separated(", ");
+    for feed in Feed::all_for(audience) {
+        feeds.push_bind(Text(feed));
+    }
+    query.push(")");
+}
+
+/// Whether one page holds every unit that is present for `audience`. It reads no document.
+pub async fn fits_one_page(db: &mut Connection, audience: Audience) -> sqlx::Result<bool> {
+    let mut query = QueryBuilder::new(format!(
+        "SELECT COUNT(*) <= {PAGE_UNITS} AND COALESCE(SUM(bytes), 0) <= {PAGE_BYTES} FROM (
+             SELECT COALESCE(octet_length(document),
+                 (SELECT octet_length(document) FROM records WHERE id = unit_id)) AS bytes
+             FROM {FEED_WITH_JOBS}"
+    ));
+    push_followed_by(&mut query, audience);
+    query.push(format_args!(
+        " AND present LIMIT {PAGE_UNITS} + 1) AS sizes"
+    ));
+    query.build_query_scalar().fetch_one(db).await
+}
+
+pub async fn is_empty(db: &mut Connection, feed: Feed) -> sqlx::Result<bool> {
+    let query = sqlx::query_scalar("SELECT NOT EXISTS (SELECT 1 FROM feed WHERE audience = $1)");
+    query.bind(Text(feed)).fetch_one(db).await
+}
+
+/// An item for each of `units`, including those that `audience` has never held.
+pub async fn items(
+    db: &mut Connection,
+    audience: Audience,
+    units: &[UnitId],
+) -> sqlx::Result<Vec<Item>> {
+    let head = || {
+        let mut query = QueryBuilder::new(format!("SELECT {ITEM_COLUMNS} FROM {FEED_WITH_JOBS}"));
+        push_followed_by(&mut query, audience);
+        query.push(" AND unit_id");
+        query
+    };
+    let mut items: Vec<Item> = bulk::select_in(db, head, units).await?;
+    let known: HashSet<UnitId> = items.iter().map(|item| item.unit).collect();
+    let unknown = units.iter().filter(|unit| !known.contains(unit));
+    items.extend(unknown.map(|&unit| Item {
+        unit,
+        state: State::Absent,
+    }));
+    Ok(items)
+}
