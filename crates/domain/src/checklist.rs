@@ -95,8 +95,8 @@ pub struct ItemRef {
 impl Checklist {
     /// The form's items, then nameless ones for answers that the form does not have.
     pub fn items(&self) -> Vec<(ItemRef, Item)> {
-        let answered = self.answers.iter().map(|answer| answer.item + 1).max();
-        let count = answered.unwrap_or(0).max(self.form.items.len() as u16);
+        let answered = self.answers.iter().map(|it| it.item.saturating_add(1));
+        let count = answered.fold(self.form.items.len() as u16, u16::max);
         let at = |item: u16| {
             let (checklist, known) = (self.id, self.form.items.get(usize::from(item)));
             let unknown = || Item {
@@ -180,26 +180,40 @@ impl Job {
         items.get(usize::from(at.item))
     }
 
+    /// A photo of a gauge does not stand in for its reading.
     pub fn is_answered(&self, at: ItemRef) -> bool {
-        let list = self.checklist(at.checklist);
-        list.is_some_and(|list| list.value(at.item).is_some())
-            || self.photos().any(|(_, photo)| photo.item == Some(at))
+        match self.item(at).map(|item| &item.kind) {
+            Some(ItemKind::Photo) => self.photos().any(|(_, photo)| photo.item == Some(at)),
+            _ => (self.checklist(at.checklist)).is_some_and(|list| list.value(at.item).is_some()),
+        }
     }
 
-    /// The required items of a checklist that have no answer.
+    /// The required items of a checklist that [have no answer](Self::is_answered).
     pub fn missing<'a>(&'a self, list: &'a Checklist) -> impl Iterator<Item = &'a Item> {
-        let checklist = list.id;
-        let items = list.form.items.iter().zip(0..);
-        items.filter_map(move |(found, item)| {
-            let is_missing = found.is_required && !self.is_answered(ItemRef { checklist, item });
-            is_missing.then_some(found)
+        let mut has_photo = vec![false; list.form.items.len()];
+        for item in self.photographed(list) {
+            if let Some(has_photo) = has_photo.get_mut(usize::from(item)) {
+                *has_photo = true;
+            }
+        }
+        let items = list.form.items.iter().zip(has_photo).zip(0..=u16::MAX);
+        items.filter_map(|((item, has_photo), at)| {
+            let is_answered = || match item.kind {
+                ItemKind::Photo => has_photo,
+                _ => list.value(at).is_some(),
+            };
+            (item.is_required && !is_answered()).then_some(item)
         })
     }
 
     /// Whether anyone has answered any of a checklist.
     pub fn has_begun(&self, list: &Checklist) -> bool {
-        let mut photographed = self.photos().filter_map(|(_, photo)| photo.item);
         list.answers.iter().any(|answer| answer.value.is_some())
-            || photographed.any(|at| at.checklist == list.id)
+            || self.photographed(list).next().is_some()
+    }
+
+    fn photographed(&self, list: &Checklist) -> impl Iterator<Item = u16> {
+        let items = self.photos().filter_map(|(_, photo)| photo.item);
+        items.filter_map(|at| (at.checklist == list.id).then_some(at.item))
     }
 }

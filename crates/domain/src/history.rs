@@ -1,8 +1,8 @@
 //! A site's last visits, in brief, for engineers who have never held those jobs.
 
 use crate::{
-    AssetId, Happening, Item, ItemKind, Job, JobId, Life, Part, Quantity, Site, Status, UserId,
-    Value, Visit, VisitId, parts,
+    AssetId, Event, Happening, Item, ItemKind, Job, JobId, Life, Part, Quantity, Site, Status,
+    UserId, Value, Visit, VisitId, parts,
 };
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -41,9 +41,7 @@ impl Site {
     pub fn remember(&mut self, job: &Job) {
         self.forget(job.id);
         if job.life != Life::Deleted {
-            let visits = job.visits.iter();
-            self.history
-                .extend(visits.filter_map(|visit| PastVisit::of(job, visit)));
+            self.history.extend(past_visits(job));
         }
         self.history
             .sort_by_key(|past| (Reverse(past.ended_ms), past.visit));
@@ -63,21 +61,49 @@ impl Site {
     }
 }
 
+fn past_visits(job: &Job) -> impl Iterator<Item = PastVisit> {
+    let endings = Vec::from_iter(job.visits.iter().map(|visit| job.ending(visit.id)));
+    let shares = share_out(job, &endings);
+    let visits = job.visits.iter().zip(endings).zip(shares);
+    visits.filter_map(|((visit, ending), share)| Some(PastVisit::of(job, visit, ending?, &share)))
+}
+
+/// Each visit's part of the timeline. A happening goes to its author's first visit that had not
+/// ended by then, or else their last. The office's notes belong to no visit, and so stay off other
+/// engineers' phones.
+fn share_out<'a>(job: &'a Job, endings: &[Option<&Happening>]) -> Vec<Vec<&'a Happening>> {
+    let mut shares = vec![Vec::new(); endings.len()];
+    let mut has_ended = vec![false; endings.len()];
+    for happening in &job.timeline {
+        let author = Some(happening.stamp.by);
+        let mut theirs = (0..endings.len()).filter(|at| job.visits[*at].engineer == author);
+        let open = theirs.clone().find(|at| !has_ended[*at]);
+        if let Some(at) = open.or_else(|| theirs.next_back()) {
+            shares[at].push(happening);
+        }
+        for (has_ended, ending) in has_ended.iter_mut().zip(endings) {
+            *has_ended |= ending.is_some_and(|ending| ending.id == happening.id);
+        }
+    }
+    shares
+}
+
 impl PastVisit {
-    fn of(job: &Job, visit: &Visit) -> Option<Self> {
-        let ended_ms = job.ending(visit.id)?.stamp.done_ms;
-        let is_its_own = |it: &&Happening| visit_of(job, it) == Some(visit.id);
-        let notes = job.notes().filter(|(it, _)| is_its_own(it));
-        let notes = Vec::from_iter(notes.map(|(_, text)| text)).join("\n");
-        let used = parts::sum(job.timeline.iter().filter(is_its_own)).into_iter();
+    fn of(job: &Job, visit: &Visit, ending: &Happening, share: &[&Happening]) -> Self {
+        let notes = share.iter().filter_map(|it| match &it.event {
+            Event::Note { text } => Some(text.as_str()),
+            _ => None,
+        });
+        let notes = Vec::from_iter(notes).join("\n");
+        let used = parts::sum(share.iter().copied()).into_iter();
         let used = used.filter(|total| total.quantity > Quantity::ZERO);
-        Some(Self {
+        Self {
             job: job.id,
             visit: visit.id,
             title: job.details.title.clone(),
             asset: job.place.and_then(|place| place.asset),
             engineer: visit.engineer,
-            ended_ms,
+            ended_ms: ending.stamp.done_ms,
             status: visit.status,
             notes: match notes.char_indices().nth(NOTES_CHARS) {
                 Some((end, _)) => format!("{}…", &notes[..end]),
@@ -85,23 +111,8 @@ impl PastVisit {
             },
             findings: findings(job, visit.id),
             parts: Vec::from_iter(used.take(MOST_LINES).map(|it| (it.part, it.quantity))),
-        })
+        }
     }
-}
-
-/// The author's first visit that had not ended by then, or else their last. The office's notes
-/// belong to no visit, and so stay off other engineers' phones.
-fn visit_of(job: &Job, happening: &Happening) -> Option<VisitId> {
-    let theirs = || {
-        let visits = job.visits.iter();
-        visits.filter(|visit| visit.engineer == Some(happening.stamp.by))
-    };
-    let was_open = |visit: &&Visit| {
-        let ending = job.ending(visit.id);
-        ending.is_none_or(|ending| ending.stamp.done_ms >= happening.stamp.done_ms)
-    };
-    let visit = theirs().find(was_open).or_else(|| theirs().next_back());
-    visit.map(|visit| visit.id)
 }
 
 fn findings(job: &Job, visit: VisitId) -> Vec<Finding> {

@@ -94,6 +94,17 @@ impl JobId {
     }
 }
 
+impl ChecklistId {
+    /// The id of this checklist's copy for a return visit: an [offshoot](IntentId::offshoot) of
+    /// the intent that raised it. It does not depend on the checklist's position, so a device that
+    /// has yet to see a colleague's work comes to the same id as the server.
+    pub(crate) fn copy_for(self, visit: VisitId, attempt: u16) -> Self {
+        let n = (self.0.as_u128() as u16).wrapping_add(attempt);
+        // The top bit keeps it from being 0, which is the visit's own id.
+        IntentId(visit.0).offshoot(n | 0x8000).into()
+    }
+}
+
 impl RecordId {
     pub const LETTERHEAD: Self = Self(Uuid::from_u128(1));
 

@@ -105,7 +105,8 @@ impl Job {
             Field::Description,
         ];
         let details = shown.map(|field| self.details.get(field));
-        add(Line::Details, self.id.to_string(), &details);
+        let site = self.site().map(|site| site.to_string()).unwrap_or_default();
+        add(Line::Details, format!("{} {site}", self.id), &details);
         if let Some(Asset { id, properties, .. }) = asset {
             let values = Kind::Asset.properties().iter();
             let values = Vec::from_iter(values.map(|it| properties.get(*it)));
@@ -117,15 +118,30 @@ impl Job {
                 // Clearing what a colleague answered is a change too.
                 let value = answer.value.as_ref().map(value).unwrap_or_default();
                 let line = Line::Answer(ItemRef { checklist, item }, by);
-                add(line, format!("{checklist} {item} {by}"), &[&value]);
+                // Two people's answers can swap places with neither of them changing.
+                let is_overruled = list.value(item) != answer.value.as_ref();
+                let key = format!("{checklist} {item} {by} {is_overruled}");
+                add(line, key, &[&value]);
             }
         }
         for Happening { id, event, .. } in &self.timeline {
-            if let Some(text) = signed_text(event) {
+            if let Some(text) = signed_text(event).or_else(|| self.setback(*id, event)) {
                 add(Line::Evidence(*id), id.to_string(), &[&text]);
             }
         }
         lines
+    }
+
+    /// Only while it is the visit's outcome, so that reopening "unsafe" to complete it is a change.
+    fn setback(&self, id: EvidenceId, event: &Event) -> Option<String> {
+        let Event::Step {
+            visit,
+            step: Step::Stop(setback),
+        } = event
+        else {
+            return None;
+        };
+        (self.ending(*visit)?.id == id).then(|| setback.as_str().into())
     }
 }
 
@@ -152,10 +168,6 @@ fn signed_text(event: &Event) -> Option<String> {
             let end_ms = block.span.end_ms.filter(|_| block.is_typed).unwrap_or(0);
             format!("{is_travel} {} {end_ms}", block.span.start_ms)
         }
-        Event::Step {
-            step: Step::Stop(setback),
-            ..
-        } => setback.as_str().into(),
         Event::Step { .. } | Event::Cancelled { .. } | Event::Signature(_) => return None,
     })
 }

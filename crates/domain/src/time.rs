@@ -12,7 +12,7 @@ use std::ops::Range;
 pub struct Block {
     pub activity: Activity,
     pub span: Span,
-    /// Whether someone typed the times, and did not just press the buttons.
+    /// Whether someone typed the block, or corrected it other than while it ran.
     pub is_typed: bool,
 }
 
@@ -38,7 +38,8 @@ impl Span {
     /// How much of it falls in `period_ms`, such as one local day.
     pub fn length_within_ms(self, period_ms: &Range<i64>, now_ms: i64) -> i64 {
         let end_ms = self.end_ms.unwrap_or(now_ms).min(period_ms.end);
-        (end_ms - self.start_ms.max(period_ms.start)).max(0)
+        let start_ms = self.start_ms.max(period_ms.start);
+        end_ms.saturating_sub(start_ms).max(0)
     }
 }
 

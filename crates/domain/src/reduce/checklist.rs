@@ -8,8 +8,11 @@ use crate::{
 impl Reducer<'_> {
     /// Evidence, so that the answers which follow it keep their questions.
     pub(super) fn add_checklist(&mut self, visit: VisitId, form: &Form) -> Checked {
-        self.has_room_for_checklist()?;
-        self.put_checklist(self.intent.id.into(), visit, form.clone());
+        let id = self.intent.id.into();
+        if self.job.checklist(id).is_none() {
+            self.has_room_for_checklist()?;
+        }
+        self.put_checklist(id, visit, form.clone());
         Ok(())
     }
 
@@ -97,9 +100,12 @@ impl Reducer<'_> {
                 self.job.checklists[at].visit = to;
             } else if self.job.missing(list).next().is_some()
                 && self.has_room_for_checklist().is_ok()
+                && let Some(id) = (0..=u16::MAX)
+                    .map(|attempt| list.id.copy_for(to, attempt))
+                    .find(|id| self.job.checklist(*id).is_none())
             {
                 let copy = Checklist {
-                    id: self.intent.id.offshoot(at as u16 + 1).into(),
+                    id,
                     visit: to,
                     answers: Vec::new(),
                     ..list.clone()

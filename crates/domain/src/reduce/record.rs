@@ -99,7 +99,7 @@ fn change(record: &mut Record, action: &Action, actor: Actor) -> Checked {
         }
         (Action::Edit(Edit::Items { swap }), Content::Template(template)) => {
             let has_changed = merge(&mut template.items, swap, |swap| Edit::Items { swap })?;
-            template.version += u32::from(has_changed);
+            template.version = template.version.saturating_add(has_changed.into());
             Ok(())
         }
         (Action::AddAsset { asset, properties }, Content::Site(site)) => {

@@ -50,7 +50,7 @@ impl Reducer<'_> {
             if list.visit != id {
                 continue;
             }
-            let is_original = |it: &Checklist| it.visit == reopened && it.form == list.form;
+            let is_original = |it: &Checklist| it.id.copy_for(id, 0) == list.id;
             let is_copy = !self.job.has_begun(list) && self.job.live_checklists().any(is_original);
             let list = &mut self.job.checklists[at];
             (list.visit, list.is_dropped) = (reopened, list.is_dropped || is_copy);

@@ -50,7 +50,9 @@ impl Reducer<'_> {
                 },
             };
             let (from, to) = (with_end(swap.from), with_end(swap.to));
-            *is_typed |= merge(span, &Swap { from, to }, |swap| Edit::Time { block, swap })?;
+            let has_changed = merge(span, &Swap { from, to }, |swap| Edit::Time { block, swap })?;
+            // A signature covers a typed end, so the one that a button will give must not count.
+            *is_typed |= has_changed && span.end_ms.is_some();
             Ok(())
         })
     }
