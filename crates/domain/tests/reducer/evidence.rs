@@ -1,21 +1,18 @@
-//! Notes, ticks and parts.
+//! What holds for all evidence, then notes and parts.
 
 use crate::scene::*;
 
 fn with_evidence(scene: Scene) -> Scene {
-    let evidence = [note("Flue is clear"), part("Valve", "2"), tick(1, true)];
-    evidence
-        .into_iter()
-        .fold(scene, |scene, action| scene.after(ENGINEER, action))
-}
-
-fn flags(scene: &Scene) -> Vec<Option<Flag>> {
-    let records = scene.job().timeline.iter().map(|record| record.stamp);
-    let stamps = records.chain(scene.visit().ticks.iter().map(|tick| tick.stamp));
-    stamps
-        .filter(|stamp| stamp.by == ENGINEER)
-        .map(|stamp| stamp.flag)
-        .collect()
+    let evidence = [
+        note("Flue is clear"),
+        part("Valve", "2"),
+        clock(Some(Activity::Work)),
+        add_time(span(0, 1)),
+        photo("Flue", None),
+        sign(|_| {}),
+        tick(1, true),
+    ];
+    scene.after_all(ENGINEER, evidence)
 }
 
 #[test]
@@ -28,7 +25,7 @@ fn evidence_is_accepted_wherever_the_job_went_and_flagged_to_say_where() {
         (Scene::default(), Some(Flag::UnknownJob)),
     ] {
         let scene = with_evidence(scene);
-        assert_eq!(flags(&scene), [flag; 3]);
+        assert_eq!(scene.flags(), [flag; 7]);
         assert_eq!(scene.job().is_flagged(), flag.is_some());
     }
 }
@@ -63,7 +60,7 @@ fn evidence_for_an_unknown_job_is_reattached_when_the_job_is_created() {
     );
 
     let scene = waiting.clone().after(OFFICE, create(|_| {}));
-    assert!(scene.job().is_open() && scene.visit().is_ticked(1));
+    assert!(scene.job().is_open() && scene.list().value(1) == Some(&Value::Done));
     assert_eq!(scene.job().timeline, waiting.job().timeline);
     assert_eq!(
         (scene.job().created.by, scene.job().visits.len()),
@@ -72,13 +69,10 @@ fn evidence_for_an_unknown_job_is_reattached_when_the_job_is_created() {
 }
 
 #[test]
-fn author_edits_and_deletes_a_note_and_no_one_else_does() {
+fn author_edits_and_removes_a_note_and_no_one_else_does() {
     let scene = Scene::assigned().after(ENGINEER, note("Draft"));
-    let note = scene.last_note();
-    for action in [
-        edit_note(note, "Draft", "Mine"),
-        Action::DeleteNote { note },
-    ] {
+    let note = scene.last();
+    for action in [edit_note(note, "Draft", "Mine"), remove(note)] {
         assert_eq!(scene.refusal(OFFICE, action), Rejection::NotAllowed);
     }
     let scene = scene.after(ENGINEER, edit_note(note, "Draft", "Final"));
@@ -88,19 +82,13 @@ fn author_edits_and_deletes_a_note_and_no_one_else_does() {
             text: "Final".into()
         }
     );
-    assert_eq!(
-        scene
-            .after(ENGINEER, Action::DeleteNote { note })
-            .job()
-            .timeline,
-        []
-    );
+    assert_eq!(scene.after(ENGINEER, remove(note)).job().timeline, []);
 }
 
 #[test]
 fn note_edited_after_reassignment_is_flagged_unless_the_edit_clashes() {
     let scene = Scene::assigned().after(ENGINEER, note("Draft"));
-    let note = scene.last_note();
+    let note = scene.last();
     let scene = scene.after(OFFICE, assign(Some(ENGINEER), None));
     let swap = swap("Draft", "Final");
     let retry = Box::new(Edit::Note { note, swap });
@@ -109,50 +97,50 @@ fn note_edited_after_reassignment_is_flagged_unless_the_edit_clashes() {
         Rejection::Clash { retry }
     );
     let scene = scene.after(ENGINEER, edit_note(note, "Draft", "Final"));
-    assert_eq!(flags(&scene), [Some(Flag::Reassigned)]);
+    assert_eq!(scene.flags(), [Some(Flag::Reassigned)]);
 }
 
 #[test]
-fn record_that_is_not_a_note_cannot_be_edited_or_deleted_as_one() {
-    let scene = Scene::assigned().after(ENGINEER, part("Valve", "1"));
-    for note in [scene.last_note(), NoteId(NO_SUCH)] {
-        assert_eq!(
-            scene.refusal(ENGINEER, edit_note(note, "", "Text")),
-            Rejection::Gone
-        );
-        assert_eq!(
-            scene
-                .clone()
-                .after(ENGINEER, Action::DeleteNote { note })
-                .slot,
-            scene.slot
-        );
+fn parts_steps_and_signatures_are_neither_edited_nor_removed() {
+    for action in [part("Valve", "1"), step(Step::StartWork), sign(|_| {})] {
+        let scene = Scene::assigned().after(ENGINEER, action);
+        for change in [edit_note(scene.last(), "", "Text"), remove(scene.last())] {
+            assert_eq!(scene.refusal(ENGINEER, change), Rejection::NotAllowed);
+        }
     }
 }
 
 #[test]
-fn latest_tick_of_an_item_wins() {
-    let ticks = [tick(1, true), tick(0, true), tick(1, false)].into_iter();
-    let scene = ticks.fold(Scene::assigned(), |scene, tick| scene.after(ENGINEER, tick));
-    let ticks: Vec<_> = scene
-        .visit()
-        .ticks
-        .iter()
-        .map(|tick| (tick.item, tick.done))
-        .collect();
-    assert_eq!(ticks, [(0, true), (1, false)]);
+fn evidence_that_is_not_there_cannot_be_edited_and_is_harmless_to_remove() {
+    let (scene, nothing) = (
+        Scene::assigned().after(ENGINEER, photo("", None)),
+        EvidenceId(NO_SUCH),
+    );
+    for note in [scene.last(), nothing] {
+        assert_eq!(
+            scene.refusal(ENGINEER, edit_note(note, "", "Text")),
+            Rejection::Gone
+        );
+    }
+    assert_eq!(
+        scene.clone().after(ENGINEER, remove(nothing)).slot,
+        scene.slot
+    );
 }
 
 #[test]
-fn tick_of_an_item_that_cannot_be_on_the_list_is_gone() {
-    assert_eq!(
-        Scene::assigned().refusal(ENGINEER, tick(2, true)),
-        Rejection::Gone
-    );
-    assert_eq!(
-        Scene::default().refusal(ENGINEER, tick(u16::MAX, true)),
-        Rejection::Gone
-    );
+fn catalogue_part_is_counted_apart_from_a_typed_one_of_the_same_name() {
+    let coded = Part {
+        code: "V-15".into(),
+        ..Part::named("Valve")
+    };
+    let from_catalogue = Action::AddPart {
+        part: coded.clone(),
+        quantity: Quantity::units(3),
+    };
+    let scene = Scene::assigned().after_all(ENGINEER, [part("Valve", "1"), from_catalogue]);
+    let used = [coded, Part::named("Valve")].map(|part| scene.job().quantity_of(&part));
+    assert_eq!(used, [3, 1].map(Quantity::units));
 }
 
 #[test]
@@ -162,8 +150,12 @@ fn parts_add_up_exactly_across_people_and_letter_case() {
         .after(ENGINEER, part("Valve", "1"))
         .after(OFFICE, part("PIPE", "0.2"))
         .after(ENGINEER, part("valve", "-1"));
-    let (name, quantity) = ("Pipe".into(), "0.3".parse().unwrap());
-    assert_eq!(scene.job().parts(), [PartTotal { name, quantity }]);
+    let total = PartTotal {
+        part: Part::named("Pipe"),
+        quantity: "0.3".parse().unwrap(),
+        uses: [0, 2].map(|at| scene.job().timeline[at].id).into(),
+    };
+    assert_eq!(scene.job().parts(), [total]);
 }
 
 #[test]
@@ -174,5 +166,8 @@ fn more_cannot_be_taken_back_than_was_used_unless_the_total_is_unknown() {
         Rejection::BelowZero
     );
     let unknown = Scene::default().after(ENGINEER, part("Valve", "-2"));
-    assert_eq!(unknown.job().quantity_of("Valve"), Quantity::units(-2));
+    assert_eq!(
+        unknown.job().quantity_of(&Part::named("Valve")),
+        Quantity::units(-2)
+    );
 }

@@ -1,4 +1,4 @@
-//! Each limit, at its edge.
+//! Each limit on text and numbers, at its edge.
 
 use crate::scene::*;
 use jobsheet_domain::limits::*;
@@ -35,16 +35,59 @@ fn every_text_is_limited_in_characters_not_bytes() {
         });
     }
     assert_text_limit(&empty, Subject::ChecklistItem, LINE_CHARS, |text| {
-        create(|new| new.checklist.push(text.into()))
+        create(|new| new.checklist = Some(form([Item::tick(text)])))
     });
     assert_text_limit(&scene, Subject::Note, PROSE_CHARS, note);
     assert_text_limit(&scene, Subject::Note, PROSE_CHARS, |text| {
-        edit_note(scene.last_note(), "Draft", text)
+        edit_note(scene.last(), "Draft", text)
     });
     assert_text_limit(&scene, Subject::PartName, LINE_CHARS, |text| {
         part(text, "1")
     });
     assert_text_limit(&scene, Subject::CancelReason, LINE_CHARS, cancel);
+}
+
+#[test]
+fn text_of_checklists_parts_photos_and_signatures_is_limited() {
+    let scene =
+        Scene::checking([required("Advice", ItemKind::Text)]).after(OFFICE, photo("", None));
+    let asking = |kind| add_checklist(form([required("Check", kind)]));
+    assert_text_limit(&scene, Subject::ChecklistName, TITLE_CHARS, |text| {
+        add_checklist(Form {
+            name: text.into(),
+            ..form([Item::tick("Check")])
+        })
+    });
+    assert_text_limit(&scene, Subject::Choice, LINE_CHARS, |text| {
+        asking(ItemKind::Choice(vec![text.into()]))
+    });
+    assert_text_limit(&scene, Subject::Unit, CODE_CHARS, |text| {
+        let unit = text.into();
+        asking(ItemKind::Number(
+            Scale {
+                unit,
+                ..Scale::default()
+            }
+            .into(),
+        ))
+    });
+    assert_text_limit(&scene, Subject::Answer, ANSWER_CHARS, |text| {
+        answer(0, Value::Text(text.into()))
+    });
+    assert_text_limit(&scene, Subject::PartCode, CODE_CHARS, |text| {
+        let (name, code, quantity) = ("Valve".into(), text.into(), Quantity::units(1));
+        let part = Part { name, code };
+        Action::AddPart { part, quantity }
+    });
+    assert_text_limit(&scene, Subject::Caption, LINE_CHARS, |text| {
+        photo(text, None)
+    });
+    assert_text_limit(&scene, Subject::Caption, LINE_CHARS, |text| {
+        caption(scene.last(), "", text)
+    });
+    assert_text_limit(&scene, Subject::SignerName, TITLE_CHARS, |text| {
+        sign(|it| it.name = text.into())
+    });
 }
 
 #[test]
@@ -55,9 +98,11 @@ fn required_text_cannot_be_blank() {
             Subject::Detail(Field::Title),
         ),
         (
-            create(|new| new.checklist.push(String::new())),
+            create(|new| new.checklist = Some(form([Item::tick("")]))),
             Subject::ChecklistItem,
         ),
+        (answer(0, Value::Text(" ".into())), Subject::Answer),
+        (sign(|it| it.name.clear()), Subject::SignerName),
         (note("\n\t"), Subject::Note),
         (part("", "1"), Subject::PartName),
     ] {
@@ -104,6 +149,54 @@ fn numbers_are_held_to_their_ranges() {
 }
 
 #[test]
+fn readings_times_and_strokes_are_held_to_their_ranges() {
+    let (most, over) = (
+        format!("{READING_UNITS}"),
+        format!("{READING_UNITS}.000001"),
+    );
+    let read = |typed: &str| answer(0, reading(typed));
+    let range = |min, max| add_checklist(form([gauge(min, max)]));
+    let time = |start_ms, end_ms| add_time(span(start_ms, end_ms));
+    let dot = |x, y| sign(|it| it.strokes = vec![vec![(x, y)]]);
+    let line = Scene::assigned().job().lines(None)[0].1;
+    let covering = |lines| sign(|it| it.covers = vec![line; lines]);
+    let (right, bottom) = (Signature::WIDTH, Signature::HEIGHT);
+    for (inside, outside, subject) in [
+        (read(&most), read(&over), Subject::Answer),
+        (
+            read(&format!("-{most}")),
+            read(&format!("-{over}")),
+            Subject::Answer,
+        ),
+        (range("", &most), range("", &over), Subject::Range),
+        (range("2", "2"), range("2.000001", "2"), Subject::Range),
+        (time(0, BLOCK_MS), time(0, BLOCK_MS + 1), Subject::TimeBlock),
+        (time(5, 5), time(5, 4), Subject::TimeBlock),
+        (time(0, 1), time(i64::MIN, i64::MAX), Subject::TimeBlock),
+        (time(0, 1), add_time(span(0, None)), Subject::TimeBlock),
+        (dot(right, 0), dot(right + 1, 0), Subject::Signature),
+        (dot(0, bottom), dot(0, bottom + 1), Subject::Signature),
+        (
+            dot(0, 0),
+            sign(|it| it.strokes.push(Vec::new())),
+            Subject::Signature,
+        ),
+        (
+            covering(SIGNED_LINES),
+            covering(SIGNED_LINES + 1),
+            Subject::Signature,
+        ),
+    ] {
+        let scene = Scene::checking([gauge("", "")]);
+        assert_eq!(
+            scene.refusal(OFFICE, outside),
+            Rejection::OutOfRange { subject }
+        );
+        scene.after(OFFICE, inside);
+    }
+}
+
+#[test]
 fn clock_that_is_centuries_out_costs_no_work_but_an_impossible_one_is_named() {
     let mut scene = Scene::assigned();
     scene.clock_ms = *DONE_MS.end();
@@ -114,39 +207,4 @@ fn clock_that_is_centuries_out_costs_no_work_but_an_impossible_one_is_named() {
         scene.refusal(ENGINEER, note("Too far")),
         Rejection::OutOfRange { subject }
     );
-}
-
-#[test]
-fn checklist_is_limited_in_length() {
-    let listing = |items| create(|new| new.checklist = vec!["Check".into(); items]);
-    let (subject, max) = (Subject::ChecklistItem, CHECKLIST_ITEMS);
-    assert_eq!(
-        Scene::default().refusal(OFFICE, listing(max + 1)),
-        Rejection::TooMany { subject, max }
-    );
-    assert_eq!(
-        Scene::default()
-            .after(OFFICE, listing(max))
-            .visit()
-            .checklist
-            .len(),
-        max
-    );
-}
-
-#[test]
-fn job_with_a_full_timeline_takes_nothing_more_but_can_still_be_closed() {
-    let (subject, max) = (Subject::Timeline, TIMELINE_RECORDS);
-    let full = (0..max).fold(Scene::assigned(), |scene, _| {
-        scene.after(ENGINEER, note("More"))
-    });
-    for action in [note("More"), part("Valve", "1"), step(Step::StartWork)] {
-        assert_eq!(
-            full.refusal(ENGINEER, action),
-            Rejection::TooMany { subject, max }
-        );
-    }
-    for closing in [step(Step::Complete), cancel("Full")] {
-        assert!(!full.clone().after(OFFICE, closing).job().is_open());
-    }
 }

@@ -2,9 +2,20 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
 
+mod actions;
 mod audience;
+mod capacity;
+mod checklists;
 mod evidence;
+mod history;
 mod limits;
+mod photos;
 mod planning;
+mod random;
+mod records;
 mod scene;
+mod shelf;
+mod signatures;
 mod status;
+mod time;
+mod visits;

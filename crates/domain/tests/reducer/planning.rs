@@ -7,15 +7,6 @@ const LONGER: Option<Schedule> = Some(Schedule {
     ..MORNING
 });
 
-fn clash(retry: Action) -> Rejection {
-    let Action::Edit(retry) = retry else {
-        panic!("only edits clash")
-    };
-    Rejection::Clash {
-        retry: retry.into(),
-    }
-}
-
 #[test]
 fn new_job_has_one_scheduled_visit_named_after_its_intent() {
     let scene = Scene::assigned();
@@ -32,14 +23,13 @@ fn new_job_has_one_scheduled_visit_named_after_its_intent() {
         (visit.engineer, visit.schedule),
         (Some(ENGINEER), Some(MORNING))
     );
-    assert_eq!(visit.checklist, ["Isolate", "Test"]);
+    assert_eq!(scene.list().visit, VISIT);
+    assert_eq!(scene.list().form.items, ["Isolate", "Test"].map(Item::tick));
 }
 
 #[test]
 fn job_is_listed_at_its_visit_or_else_when_it_was_raised() {
-    let mut scene = Scene::default();
-    scene.clock_ms = 7;
-    let scene = scene.after(OFFICE, create(|_| {}));
+    let scene = Scene::default().at(7).after(OFFICE, create(|_| {}));
     assert_eq!(scene.job().listed_ms(), MORNING.start_ms);
     assert_eq!(
         scene
@@ -62,6 +52,38 @@ fn engineer_raises_jobs_only_for_themselves() {
             .job()
             .is_open()
     );
+}
+
+#[test]
+fn engineer_puts_a_job_only_at_a_site_that_they_have_held() {
+    let at = Some(Place {
+        site: SITE,
+        asset: None,
+    });
+    let raise = |user| create(|new| (new.engineer, new.place) = (Some(user), at));
+    assert_eq!(
+        Scene::default().refusal(STRANGER, raise(STRANGER)),
+        Rejection::NotAllowed
+    );
+    assert_eq!(
+        Scene::default()
+            .after(ENGINEER, raise(ENGINEER))
+            .job()
+            .place,
+        at
+    );
+
+    let scene = Scene::assigned().after(OFFICE, assign(Some(ENGINEER), Some(STRANGER)));
+    assert_eq!(
+        scene.refusal(STRANGER, place(None, at)),
+        Rejection::NotAllowed
+    );
+    let boiler = Some(Place {
+        site: SITE,
+        asset: Some(BOILER),
+    });
+    let scene = scene.after(OFFICE, place(None, at));
+    assert_eq!(scene.after(STRANGER, place(at, boiler)).job().place, boiler);
 }
 
 #[test]
@@ -143,7 +165,7 @@ fn visit_starts_afresh_only_if_its_engineer_really_changes() {
 #[test]
 fn engineer_reschedules_their_own_visit() {
     let scene = Scene::assigned().after(ENGINEER, reschedule(Some(MORNING), LONGER));
-    assert_eq!(scene.job().schedule(), LONGER);
+    assert_eq!(scene.visit().schedule, LONGER);
 }
 
 #[test]

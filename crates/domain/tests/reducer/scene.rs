@@ -1,19 +1,25 @@
-//! One job, four people, and shorthand for what they do.
+//! One job, and four people who act on it.
 
+pub use crate::actions::*;
 pub use jobsheet_domain::*;
-use uuid::Uuid;
+pub use uuid::Uuid;
 
-pub const OFFICE: UserId = UserId(Uuid::from_u128(1));
+pub const OFFICE: UserId = UserId(Uuid::from_u128(11));
 /// The job is theirs to begin with.
-pub const ENGINEER: UserId = UserId(Uuid::from_u128(2));
+pub const ENGINEER: UserId = UserId(Uuid::from_u128(12));
 /// Has held the job at some time.
-pub const COLLEAGUE: UserId = UserId(Uuid::from_u128(3));
+pub const COLLEAGUE: UserId = UserId(Uuid::from_u128(13));
 /// Has never held it.
-pub const STRANGER: UserId = UserId(Uuid::from_u128(4));
+pub const STRANGER: UserId = UserId(Uuid::from_u128(14));
 
 pub const NO_SUCH: Uuid = Uuid::from_u128(99);
 pub const JOB: JobId = JobId(Uuid::from_u128(100));
 pub const VISIT: VisitId = VisitId(JOB.0);
+pub const LIST: ChecklistId = ChecklistId(JOB.0);
+pub const SITE: RecordId = RecordId(Uuid::from_u128(50));
+pub const BOILER: AssetId = AssetId(Uuid::from_u128(51));
+pub const MINUTE_MS: i64 = 60_000;
+pub const HOUR_MS: i64 = 60 * MINUTE_MS;
 pub const MORNING: Schedule = Schedule {
     start_ms: 1_800_000_000_000,
     minutes: 60,
@@ -31,6 +37,16 @@ impl Scene {
     /// The office has raised the job for [`ENGINEER`].
     pub fn assigned() -> Self {
         Self::default().after(OFFICE, create(|_| {}))
+    }
+
+    /// The same, with these items as its checklist.
+    pub fn checking(items: impl Into<Vec<Item>>) -> Self {
+        Self::default().after(OFFICE, create(|new| new.checklist = Some(form(items))))
+    }
+
+    /// [`COLLEAGUE`] joins on a visit of their own.
+    pub fn with_colleague(self) -> Self {
+        self.after(OFFICE, add_visit(Some(COLLEAGUE)))
     }
 
     pub fn reassigned() -> Self {
@@ -57,15 +73,58 @@ impl Scene {
         self.job().current_visit().unwrap()
     }
 
-    /// The id of the note that the last intent added.
-    pub fn last_note(&self) -> NoteId {
-        self.job().timeline.last().unwrap().id.into()
+    pub fn list(&self) -> &Checklist {
+        self.job().checklist(LIST).unwrap()
+    }
+
+    /// The id of whatever the last intent added.
+    pub fn last<Id: From<IntentId>>(&self) -> Id {
+        IntentId(Uuid::from_u128(JOB.0.as_u128() + self.intents)).into()
+    }
+
+    /// The flag on each thing that [`ENGINEER`] has recorded, with their answers last.
+    pub fn flags(&self) -> Vec<Option<Flag>> {
+        let answers = self.job().checklists.iter().flat_map(|list| &list.answers);
+        let timeline = self.job().timeline.iter().map(|it| it.stamp);
+        let stamps = timeline.chain(answers.map(|answer| answer.stamp));
+        let theirs = stamps.filter(|stamp| stamp.by == ENGINEER);
+        theirs.map(|stamp| stamp.flag).collect()
+    }
+
+    pub fn at(mut self, clock_ms: i64) -> Self {
+        self.clock_ms = clock_ms;
+        self
     }
 
     #[track_caller]
     pub fn after(mut self, user: UserId, action: Action) -> Self {
         let intent = self.intent(action);
-        assert_eq!(apply_as(user, &mut self.slot, &intent), Ok(()));
+        self.receive(user, &[intent])
+    }
+
+    #[track_caller]
+    pub fn after_all(mut self, user: UserId, actions: impl IntoIterator<Item = Action>) -> Self {
+        let intents = self.queue(actions);
+        self.receive(user, &intents)
+    }
+
+    /// [`ENGINEER`] presses a status button.
+    #[track_caller]
+    pub fn press(self, step: Step) -> Self {
+        let actions = self.job().step_actions(ENGINEER, VISIT, step);
+        self.after_all(ENGINEER, actions)
+    }
+
+    /// Work done offline, for the job to [receive](Self::receive) later.
+    pub fn queue(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Intent> {
+        actions.into_iter().map(|it| self.intent(it)).collect()
+    }
+
+    #[track_caller]
+    pub fn receive(mut self, user: UserId, intents: &[Intent]) -> Self {
+        for intent in intents {
+            assert_eq!(apply_as(user, &mut self.slot, intent), Ok(()));
+        }
         self
     }
 
@@ -87,7 +146,7 @@ impl Scene {
         };
         Intent {
             id: IntentId(id),
-            job: JOB,
+            unit: JOB.into(),
             done_ms: self.clock_ms,
             action,
         }
@@ -95,6 +154,10 @@ impl Scene {
 }
 
 pub fn apply_as(user: UserId, slot: &mut Option<Job>, intent: &Intent) -> Result<(), Rejection> {
+    acting_as(user, |actor| apply(slot, intent, actor))
+}
+
+pub fn acting_as<T>(user: UserId, act: impl FnOnce(Actor) -> T) -> T {
     let role = |id| {
         if id == OFFICE {
             Role::Dispatcher
@@ -107,74 +170,12 @@ pub fn apply_as(user: UserId, slot: &mut Option<Job>, intent: &Intent) -> Result
         name: id.to_string(),
         role: role(id),
     });
-    let actor = Actor {
+    let has_held = user == ENGINEER || user == COLLEAGUE;
+    act(Actor {
         user,
         role: role(user),
-        has_held_job: user == ENGINEER || user == COLLEAGUE,
+        has_held_unit: has_held,
+        has_held_site: has_held,
         people: &Vec::from(people).into(),
-    };
-    apply(slot, intent, actor)
-}
-
-pub fn create(adjust: impl FnOnce(&mut NewJob)) -> Action {
-    let mut new = NewJob {
-        details: Details::default(),
-        engineer: Some(ENGINEER),
-        schedule: Some(MORNING),
-        checklist: vec!["Isolate".into(), "Test".into()],
-    };
-    new.details.title = "Service".into();
-    adjust(&mut new);
-    Action::Create(Box::new(new))
-}
-
-pub fn swap(from: &str, to: &str) -> Swap<String> {
-    let (from, to) = (from.into(), to.into());
-    Swap { from, to }
-}
-
-pub fn edit(field: Field, from: &str, to: &str) -> Action {
-    let swap = swap(from, to);
-    Action::Edit(Edit::Detail { field, swap })
-}
-
-pub fn assign(from: Option<UserId>, to: Option<UserId>) -> Action {
-    let swap = Swap { from, to };
-    Action::Edit(Edit::Assign { visit: VISIT, swap })
-}
-
-pub fn reschedule(from: Option<Schedule>, to: Option<Schedule>) -> Action {
-    let swap = Swap { from, to };
-    Action::Edit(Edit::Reschedule { visit: VISIT, swap })
-}
-
-pub fn cancel(reason: &str) -> Action {
-    let reason = reason.into();
-    Action::Cancel { reason }
-}
-
-pub fn step(step: Step) -> Action {
-    Action::Step { visit: VISIT, step }
-}
-
-pub fn note(text: &str) -> Action {
-    Action::AddNote { text: text.into() }
-}
-
-pub fn edit_note(note: NoteId, from: &str, to: &str) -> Action {
-    let swap = swap(from, to);
-    Action::Edit(Edit::Note { note, swap })
-}
-
-pub fn tick(item: u16, done: bool) -> Action {
-    Action::Tick {
-        visit: VISIT,
-        item,
-        done,
-    }
-}
-
-pub fn part(name: &str, quantity: &str) -> Action {
-    let (name, quantity) = (name.into(), quantity.parse().unwrap());
-    Action::AddPart { name, quantity }
+    })
 }

@@ -1,27 +1,35 @@
 //! Steps and cancelling, and what is refused once a job has moved.
 
 use crate::scene::*;
-use Status::{Completed, Paused, Scheduled, Travelling, Working};
+use Status::{Completed, Paused, Scheduled, Stopped, Travelling, Working};
 use Step::{Complete, Pause, Reopen, StartTravel, StartWork};
+
+const STOP: Step = Step::Stop(Setback::Unsafe);
 
 #[test]
 fn each_status_allows_exactly_its_own_steps() {
-    let table: [(Status, &[Step], &[Step]); 5] = [
-        (Scheduled, &[], &[StartTravel, StartWork, Complete]),
-        (Travelling, &[StartTravel], &[StartWork, Pause, Complete]),
-        (Working, &[StartWork], &[Pause, Complete]),
+    let table: [(Status, &[Step], &[Step]); 6] = [
+        (Scheduled, &[], &[StartTravel, StartWork, Complete, STOP]),
+        (
+            Travelling,
+            &[StartTravel],
+            &[StartWork, Pause, Complete, STOP],
+        ),
+        (Working, &[StartWork], &[Pause, Complete, STOP]),
         (
             Paused,
             &[StartWork, Pause],
-            &[StartTravel, StartWork, Complete],
+            &[StartTravel, StartWork, Complete, STOP],
         ),
         (Completed, &[Complete], &[Reopen]),
+        (Stopped(Setback::Unsafe), &[STOP], &[Reopen]),
     ];
     let results = [
         (StartTravel, Travelling),
         (StartWork, Working),
         (Pause, Paused),
         (Complete, Completed),
+        (STOP, Stopped(Setback::Unsafe)),
         (Reopen, Scheduled),
     ];
     for (status, route, allowed) in table {
@@ -29,7 +37,7 @@ fn each_status_allows_exactly_its_own_steps() {
         let scene = route.iter().fold(Scene::assigned(), take);
         for (next, result) in results {
             if allowed.contains(&next) {
-                assert_eq!(take(scene.clone(), &next).visit().status, result);
+                assert_eq!(take(scene.clone(), &next).job().visits[0].status, result);
             } else {
                 assert_eq!(
                     scene.refusal(ENGINEER, step(next)),
@@ -51,7 +59,7 @@ fn timeline_is_in_order_of_arrival_whatever_the_clock_said() {
         .job()
         .timeline
         .iter()
-        .map(|record| record.stamp.done_ms)
+        .map(|it| it.stamp.done_ms)
         .collect();
     assert_eq!(times, [9_000, 1_000]);
 }

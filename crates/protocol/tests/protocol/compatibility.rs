@@ -21,7 +21,7 @@ fn every_action_comes_out_of_its_envelope_as_it_went_in() {
 #[test]
 fn unreadable_intent_waits_if_it_is_newer_and_is_otherwise_malformed() {
     let mut envelope = request().intents.remove(0);
-    envelope.action = RawValue::from_string(r#"{"add_photo":{}}"#.into()).unwrap();
+    envelope.action = RawValue::from_string(r#"{"add_invoice":{}}"#.into()).unwrap();
     for (version, unopened) in [
         (Action::VERSION + 1, Unopened::TooNew),
         (Action::VERSION, Unopened::Malformed),
@@ -48,7 +48,7 @@ fn reasons_that_only_a_newer_server_knows_still_decode() {
     for reason in [
         json!("invoiced"),
         json!({"invoiced": {"number": 7}}),
-        json!({"required": {"subject": "signature"}}),
+        json!({"required": {"subject": "invoice"}}),
     ] {
         let outcome = from_str::<Outcome>(&json!({"rejected": reason}).to_string());
         assert_eq!(outcome.unwrap(), Outcome::Rejected(Rejection::Unknown));

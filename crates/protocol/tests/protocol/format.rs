@@ -4,18 +4,18 @@
 //! or raise the version that covers it and teach the decoder the old form.
 
 use jobsheet_domain::{
-    Action, Edit, Event, Field, Flag, Job, Life, Rejection, Role, Status, Step, Subject,
+    Action, Activity, Content, Edit, Event, Field, Flag, ItemKind, Job, Life, NewRecord, Property,
+    Record, Rejection, Role, Setback, Signer, Status, Step, Subject, Value, Verdict,
 };
 use jobsheet_protocol::{
     ApiError, Credentials, Outcome, Profile, Setup, StallCause, SyncReply, SyncRequest,
     WIRE_VERSION, Welcome,
 };
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::Value;
 
 /// Decodes a type's examples, checking that each encodes back to the same JSON.
 pub fn examples<T: Serialize + DeserializeOwned>(name: &str) -> Vec<T> {
-    let all: Value = serde_json::from_str(include_str!("wire.json")).unwrap();
+    let all: serde_json::Value = serde_json::from_str(include_str!("wire.json")).unwrap();
     let examples = all[name].as_array().unwrap().iter().map(|json| {
         let decoded: T = serde_json::from_str(&json.to_string()).unwrap();
         assert_eq!(serde_json::to_value(&decoded).unwrap(), *json, "{name}");
@@ -44,21 +44,26 @@ fn examples_are_of_the_current_versions() {
 
 #[test]
 fn every_action_keeps_its_json() {
-    assert_pinned!(Action: Create Edit Cancel Delete Step AddNote DeleteNote Tick AddPart);
-    assert_pinned!(Edit: Detail Assign Reschedule Note);
-    assert_pinned!(Step: StartTravel StartWork Pause Complete Reopen);
+    assert_pinned!(Action:
+        Create Edit Cancel Delete Step AddVisit DropVisit AddNote Remove AddChecklist DropChecklist
+        Answer AddPart Clock AddTime AddPhoto PhotoStored Sign CreateRecord AddAsset Archive
+    );
+    assert_pinned!(Edit: Detail Place Assign Reschedule Note Caption Time Property Customer Items);
+    assert_pinned!(Step: StartTravel StartWork Pause Complete Stop Reopen);
     assert_pinned!(Field: Title Customer Phone Address AccessNotes Description);
 }
 
 #[test]
 fn every_rejection_keeps_its_json() {
     assert_pinned!(Rejection:
-        Reassigned Cancelled Deleted UnknownJob Gone NotYours NotAllowed WrongStatus Clash WorkedOn
-        UnknownEngineer Required TooLong TooMany OutOfRange BelowZero IdReused Malformed Withdrawn
-        Unknown
+        Reassigned Cancelled Deleted UnknownJob UnknownRecord Gone NotYours NotAllowed WrongStatus
+        Clash WorkedOn InUse Incomplete UnknownEngineer Required TooLong TooMany OutOfRange
+        BelowZero IdReused Malformed Withdrawn Unknown
     );
     assert_pinned!(Subject:
-        Detail Note PartName Quantity ChecklistItem CancelReason Start Duration Timeline DeviceClock
+        Detail Note PartName Quantity PartCode ChecklistItem ChecklistName ChecklistText Checklists
+        Choice Unit Range Answer Visits TimeBlock Caption Signature SignerName Property Assets
+        CancelReason Start Duration Timeline DeviceClock
     );
 }
 
@@ -66,9 +71,26 @@ fn every_rejection_keeps_its_json() {
 fn every_part_of_a_job_keeps_its_json() {
     assert_eq!(examples::<Job>("Job").len(), 1);
     assert_pinned!(Life: Live Cancelled Deleted Missing);
-    assert_pinned!(Status: Scheduled Travelling Working Paused Completed);
-    assert_pinned!(Flag: Reassigned Cancelled Deleted UnknownJob);
-    assert_pinned!(Event: Step Cancelled Note Part);
+    assert_pinned!(Status: Scheduled Travelling Working Paused Completed Stopped);
+    assert_pinned!(Flag: Reassigned Cancelled Deleted UnknownJob UnknownChecklist);
+    assert_pinned!(Event: Step Cancelled Note Part Time Photo Signature);
+    assert_pinned!(Setback: NoAccess PartsNeeded Unsafe ReturnVisit);
+    assert_pinned!(Activity: Travel Work);
+    assert_pinned!(Signer: Customer Engineer);
+    assert_pinned!(ItemKind: Tick Verdict Choice Text Photo Number);
+    assert_pinned!(Value: Done Verdict Text Number);
+    assert_pinned!(Verdict: Pass Fail NotApplicable);
+}
+
+#[test]
+fn every_part_of_a_record_keeps_its_json() {
+    assert_eq!(examples::<Record>("Record").len(), 1);
+    assert_pinned!(NewRecord: Customer Site Template Part);
+    assert_pinned!(Content: Customer Site Template Part Letterhead Registration);
+    assert_pinned!(Property:
+        Name Phone Email Address Hazards AccessNotes Make Model Serial Location Code Logo
+        Registration
+    );
 }
 
 #[test]
