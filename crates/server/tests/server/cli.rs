@@ -1,7 +1,7 @@
 //! The binary: its commands, its output and its signals.
 
 use crate::support::*;
-use jobsheet_domain::Role;
+use jobsheet_domain::{Digest, JobId, Role};
 use jobsheet_protocol::{ApiError, Profile, SyncReply, paths};
 use serde_json::{Value, json};
 use std::io::BufRead;
@@ -19,6 +19,12 @@ fn assert_refused(result: Result<String, String>, mention: &str) {
 fn sign_in_to_demo(server: &mut Process) -> Profile {
     let credentials = json!({"email": "engineer@example.com", "password": "demo"});
     server.post(paths::SESSION, &credentials)
+}
+
+fn upload_an_image(server: &mut Process) -> JobId {
+    let (profile, job) = (sign_in_to_demo(server), JobId(Uuid::new_v4()));
+    server.upload(&paths::image(job, &Digest::of(JPEG)), &profile, JPEG);
+    job
 }
 
 #[test]
@@ -51,7 +57,9 @@ fn signal_ends_open_streams_and_leaves_one_database_file() {
         let log = server.stop(signal);
         assert!(!log.contains("cut off"), "{log}");
         assert_eq!(lines.collect::<Vec<_>>(), [""]);
-        assert_eq!(std::fs::read_dir(data.path()).unwrap().count(), 1);
+        let entries = std::fs::read_dir(data.path()).unwrap();
+        let files = entries.filter(|entry| entry.as_ref().unwrap().path().is_file());
+        assert_eq!(files.count(), 1);
     }
 }
 
@@ -64,7 +72,7 @@ fn log_is_json_with_bounded_panic_reports_and_no_secrets_or_customer_text() {
     let panic =
         json!({"location": "é".repeat(999), "app_version": "1", "queue_depth": 6, "at_ms": 1});
     let intent = json!({
-        "id": Uuid::new_v4(), "counter": 1, "job": Uuid::new_v4(), "done_ms": 1, "version": 1,
+        "id": Uuid::new_v4(), "counter": 1, "unit": Uuid::new_v4(), "done_ms": 1, "version": 1,
         "action": note("The key is under the mat"),
     });
     let request = json!({
@@ -94,6 +102,15 @@ fn log_is_json_with_bounded_panic_reports_and_no_secrets_or_customer_text() {
     assert_eq!(warnings[0]["location"], "é".repeat(200));
 }
 
+#[test]
+fn upload_is_logged_by_its_routes_pattern() {
+    let data = TempDir::new().unwrap();
+    let mut server = Process::start(data.path(), "serve --demo");
+    let job = upload_an_image(&mut server);
+    let log = server.stop("TERM");
+    assert!(log.contains(paths::IMAGE) && !log.contains(&job.to_string()));
+}
+
 #[cfg(unix)]
 #[test]
 fn data_folder_and_every_file_in_it_are_private() {
@@ -101,12 +118,17 @@ fn data_folder_and_every_file_in_it_are_private() {
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     let parent = TempDir::new().unwrap();
     let data = parent.path().join("firm/data");
-    let _server = Process::start(&data, "serve");
-    assert_eq!(mode(&data), 0o700);
-    let files = fs::read_dir(&data)
-        .unwrap()
-        .map(|file| mode(&file.unwrap().path()));
-    assert_eq!(files.collect::<Vec<_>>(), [0o600; 3]);
+    let mut server = Process::start(&data, "serve --demo");
+    let job = upload_an_image(&mut server);
+    let photos = data.join("photos");
+    let images = photos.join(job.to_string());
+    let mut files = Vec::new();
+    for folder in [data, photos, images] {
+        assert_eq!(mode(&folder), 0o700);
+        let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+        files.extend(paths.filter(|path| path.is_file()).map(|path| mode(&path)));
+    }
+    assert_eq!(files, [0o600; 4]);
 }
 
 #[tokio::test]

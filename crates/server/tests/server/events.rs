@@ -3,7 +3,7 @@
 use crate::support::*;
 use axum::body::{Body, BodyDataStream};
 use futures::StreamExt;
-use jobsheet_domain::Role;
+use jobsheet_domain::{NewRecord, Role};
 use jobsheet_protocol::paths;
 use sqlx::Connection;
 use std::time::Duration;
@@ -47,6 +47,18 @@ async fn change_is_announced_only_to_those_whose_feed_it_touches() {
     engineer.act(job, one_valve()).await;
     desk.expect_from(&engineer).await;
     phone.expect_from(&engineer).await;
+}
+
+#[tokio::test]
+async fn part_is_announced_to_everyone_and_a_customer_only_to_the_office() {
+    let (_firm, mut office, engineer, _) = quiet_firm().await;
+    let (mut desk, mut phone) = (Events::open(&office).await, Events::open(&engineer).await);
+    let mut laptop = office.another();
+    laptop.add(NewRecord::Customer).await;
+    desk.expect_from(&laptop).await;
+    office.add(NewRecord::Part).await;
+    desk.expect_from(&office).await;
+    phone.expect_from(&office).await;
 }
 
 #[tokio::test]

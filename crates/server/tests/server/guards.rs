@@ -185,6 +185,7 @@ async fn every_response_has_the_security_headers() {
         let headers = firm.browser().get(path).await.headers;
         let policy = headers["content-security-policy"].to_str().unwrap();
         assert!(policy.starts_with("default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "));
+        assert!(policy.contains("; img-src 'self' blob: data:; "));
         assert_eq!(headers["x-content-type-options"], "nosniff");
     }
 }

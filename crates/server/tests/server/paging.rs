@@ -1,10 +1,12 @@
 //! Pulls too large for one reply.
 
 use crate::support::*;
-use jobsheet_domain::{Action, JobId, NewJob, Role, Schedule, limits::PROSE_CHARS};
+use jobsheet_domain::{
+    Action, Item, JobId, NewJob, NewRecord, Role, Schedule, limits::PROSE_CHARS,
+};
 use jobsheet_protocol::{
     Changes,
-    limits::{PAGE_BYTES, PAGE_UNITS},
+    limits::{BATCH_INTENTS, PAGE_BYTES, PAGE_UNITS},
 };
 
 /// So many bulky jobs fill a page and a half.
@@ -116,4 +118,65 @@ async fn job_named_by_a_receipt_comes_whatever_the_page() {
     assert_eq!(laptop.act(later[0], one_valve()).await, APPLIED);
     assert_eq!(laptop.replica.len(), 1);
     assert!(laptop.has_valves(later[0], 1));
+}
+
+async fn add_many(office: &mut Device, count: usize, record: NewRecord) {
+    let creations = (0..count).map(|_| office.intent(record_id(), new_record(record.clone())));
+    for batch in Vec::from_iter(creations).chunks(BATCH_INTENTS) {
+        office.push(batch).await;
+    }
+}
+
+fn record_counts(pages: &[Changes]) -> Vec<usize> {
+    pages.iter().map(|page| page.records.len()).collect()
+}
+
+#[tokio::test]
+async fn first_sync_sends_todays_sites_and_the_templates_first_and_the_catalogue_last() {
+    let (firm, mut office) = office().await;
+    let engineer = firm.hire("engineer", Role::Engineer).await;
+    add_many(&mut office, PAGE_UNITS + 1, NewRecord::Part).await;
+    let items = vec![Item::tick("Flue")];
+    let template = office.add(NewRecord::Template { items }).await;
+    let (todays, later) = (office.add(SITE).await, office.add(SITE).await);
+    office.create_at(todays, &engineer).await;
+    let mut new = new_job_at(later, Some(engineer.user()));
+    new.schedule = starting_in(9).schedule;
+    create_many(&mut office, 1, new).await;
+
+    for device in [&office, &engineer] {
+        let mut phone = device.another();
+        let pages = phone.catch_up().await;
+        assert_eq!(sizes(&pages), [1, 1, 0, 0]);
+        assert_eq!(record_counts(&pages), [2, 1, PAGE_UNITS, 1]);
+        let first = pages[0].records.iter().map(|record| record.id);
+        assert!(first.eq([template, todays]));
+        assert!(phone.records == office.records);
+    }
+}
+
+#[tokio::test]
+async fn site_whose_job_moves_to_today_between_pages_still_arrives() {
+    let (_firm, mut office) = office().await;
+    create_many(&mut office, BULKY_JOBS, bulky(9)).await;
+    let (job, site) = (office.create(None).await, office.add(SITE).await);
+    let mut laptop = office.another();
+    assert_eq!(laptop.pull().await.records, []);
+    office.act(job, relocate(None, Some(site))).await;
+    assert_eq!(laptop.held().await, [site]);
+}
+
+#[tokio::test]
+async fn changes_to_every_kind_of_unit_are_paged_together_each_once() {
+    let (_firm, mut office) = office().await;
+    let mut laptop = office.another();
+    laptop.pull().await;
+    create_many(&mut office, 2, starting_in(0)).await;
+    add_many(&mut office, PAGE_UNITS - 5, NewRecord::Part).await;
+    add_many(&mut office, 9, SITE).await;
+    add_many(&mut office, 4, NewRecord::Customer).await;
+    let pages = laptop.catch_up().await;
+    assert_eq!(sizes(&pages), [2, 0]);
+    assert_eq!(record_counts(&pages), [PAGE_UNITS - 2, 10]);
+    assert!(laptop.records == office.records);
 }

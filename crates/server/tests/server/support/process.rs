@@ -1,6 +1,6 @@
 //! The real binary.
 
-use jobsheet_protocol::CSRF_HEADER;
+use jobsheet_protocol::{CSRF_HEADER, Profile, USER_HEADER};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{
     io::{BufRead, BufReader, Read, Seek, Write},
@@ -82,6 +82,15 @@ impl Process {
             self.cookie = line.to_str().unwrap().split(';').next().unwrap().into();
         }
         serde_json::from_reader(response.into_body().into_reader()).unwrap()
+    }
+
+    pub fn upload(&self, path: &str, profile: &Profile, bytes: &[u8]) {
+        let request = self.agent.put(format!("{}{path}", self.url));
+        let request = request
+            .header(CSRF_HEADER, "1")
+            .header(USER_HEADER, format!("{}/{}", profile.firm, profile.user.id))
+            .header("cookie", &self.cookie);
+        request.send(bytes).unwrap();
     }
 
     pub fn session_token(&self) -> &str {
