@@ -27,7 +27,8 @@ async fn templates_parts_letterhead_and_registrations_reach_even_a_later_enginee
 #[tokio::test]
 async fn engineer_never_gets_a_customer_or_another_site() {
     let (_firm, mut office, mut engineer, job) = Firm::with_job().await;
-    let customer = Some(office.add(NewRecord::Customer).await);
+    let owner = office.add(NewRecord::Customer).await;
+    let customer = Some(owner);
     let own = office.add(NewRecord::Site { customer }).await;
     let other = office.add(SITE).await;
     office.create_at(own, &engineer).await;
@@ -35,7 +36,7 @@ async fn engineer_never_gets_a_customer_or_another_site() {
 
     let rename = set(Property::Name, "Mill", "Mine");
     let batch = [
-        engineer.intent(customer.unwrap(), rename.clone()),
+        engineer.intent(owner, rename.clone()),
         engineer.intent(other, rename),
         engineer.intent(job, relocate(customer, Some(other))),
     ];
