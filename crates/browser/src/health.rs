@@ -38,7 +38,7 @@ pub async fn examine() -> Result<Health, Error> {
         operations,
         trace,
         versions: records.get().unwrap_or_default(),
-        storage_bytes: storage_bytes(storage.as_ref()).await,
+        storage_bytes: storage_bytes().await,
         is_persistent: persisted(storage.as_ref()).await == Some(JsValue::TRUE),
         has_web_locks: runtime::navigator::<JsValue>("locks").is_some(),
     })
@@ -51,7 +51,8 @@ pub fn user_agent() -> String {
         .unwrap_or_default()
 }
 
-async fn storage_bytes(storage: Option<&StorageManager>) -> Option<(u64, u64)> {
+pub(crate) async fn storage_bytes() -> Option<(u64, u64)> {
+    let storage: Option<StorageManager> = runtime::navigator("storage");
     let estimate: JsValue = runtime::wait(storage?.estimate().ok()?).await.ok()?;
     let bytes = |name: &str| Some(Reflect::get(&estimate, &name.into()).ok()?.as_f64()? as u64);
     bytes("usage").zip(bytes("quota"))

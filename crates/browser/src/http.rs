@@ -3,16 +3,18 @@
 use gloo_net::http::{Headers, Method, RequestBuilder};
 use gloo_timers::callback::Timeout;
 use jobsheet_client::Answer;
-use jobsheet_protocol::CSRF_HEADER;
-use js_sys::Date;
+use jobsheet_protocol::{CSRF_HEADER, USER_HEADER};
+use js_sys::{Date, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortController, ReadableWritablePair, Response};
+use web_sys::{AbortController, ReadableWritablePair, RequestCache, Response};
 
 /// Until the headers of the answer, for an empty request.
 const ANSWER_MS: u32 = 15_000;
 /// More time for each byte of JSON sent: a poor 2G link, allowing for compression.
 const SLOWEST_BYTES_PER_MS: usize = 16;
+/// The same link, for a file that is compressed already.
+const SLOWEST_JPEG_BYTES_PER_MS: usize = 4;
 /// From the headers to the end of the body: a full page on the same link.
 const BODY_MS: u32 = 120_000;
 /// Anything smaller fits one packet as it is.
@@ -27,25 +29,60 @@ extern "C" {
     fn new(format: &str) -> Result<CompressionStream, JsValue>;
 }
 
+/// A whole response.
+struct Reply {
+    status: u16,
+    retry_after_ms: Option<u32>,
+    body: Vec<u8>,
+}
+
 /// Gives `None` if no whole answer came in time.
 pub(crate) async fn call(method: Method, path: &str, json: Option<String>) -> Option<Answer> {
+    let mut request = begin(method, path, "application/json");
+    let upload_ms = json.as_ref().map_or(0, String::len) / SLOWEST_BYTES_PER_MS;
+    let body = match json {
+        Some(json) if json.len() >= COMPRESS_FROM_BYTES => {
+            request = request.header("content-encoding", "gzip");
+            Some(gzip(&json).await.ok()?)
+        }
+        json => json.map(JsValue::from),
+    };
+    send(request, body, upload_ms).await?.into_answer()
+}
+
+/// `user` is the value of [`USER_HEADER`].
+pub(crate) async fn upload(path: &str, user: &str, jpeg: Vec<u8>) -> Option<Answer> {
+    let request = begin(Method::PUT, path, "image/jpeg").header(USER_HEADER, user);
+    let upload_ms = jpeg.len() / SLOWEST_JPEG_BYTES_PER_MS;
+    let body = Uint8Array::from(jpeg.as_slice());
+    send(request, Some(body.into()), upload_ms)
+        .await?
+        .into_answer()
+}
+
+/// Past the browser's own cache, which a sign-out could not clear.
+pub(crate) async fn download(path: &str) -> Option<Vec<u8>> {
+    let request = RequestBuilder::new(path).cache(RequestCache::NoStore);
+    let reply = send(request, None, 0).await?;
+    (reply.status == 200).then_some(reply.body)
+}
+
+fn begin(method: Method, path: &str, content_type: &str) -> RequestBuilder {
+    let request = RequestBuilder::new(path).method(method);
+    request
+        .header(CSRF_HEADER, "1")
+        .header("content-type", content_type)
+}
+
+async fn send(request: RequestBuilder, body: Option<JsValue>, upload_ms: usize) -> Option<Reply> {
     let abort = AbortController::new().ok()?;
     let abort_after = |ms| {
         let abort = abort.clone();
         Timeout::new(ms, move || abort.abort())
     };
-    let request = RequestBuilder::new(path)
-        .method(method)
-        .header(CSRF_HEADER, "1")
-        .header("content-type", "application/json")
-        .abort_signal(Some(&abort.signal()));
-    let upload_ms = json.as_ref().map_or(0, String::len) / SLOWEST_BYTES_PER_MS;
-    let request = match json {
-        Some(json) if json.len() >= COMPRESS_FROM_BYTES => {
-            let request = request.header("content-encoding", "gzip");
-            request.body(gzip(&json).await.ok()?)
-        }
-        Some(json) => request.body(json),
+    let request = request.abort_signal(Some(&abort.signal()));
+    let request = match body {
+        Some(body) => request.body(body),
         None => request.build(),
     };
     let response = {
@@ -53,11 +90,21 @@ pub(crate) async fn call(method: Method, path: &str, json: Option<String>) -> Op
         request.ok()?.send().await.ok()?
     };
     let _deadline = abort_after(BODY_MS);
-    Some(Answer {
+    Some(Reply {
         status: response.status(),
         retry_after_ms: retry_after_ms(&response.headers()),
-        body: String::from_utf8(response.binary().await.ok()?).ok()?,
+        body: response.binary().await.ok()?,
     })
+}
+
+impl Reply {
+    fn into_answer(self) -> Option<Answer> {
+        Some(Answer {
+            status: self.status,
+            retry_after_ms: self.retry_after_ms,
+            body: String::from_utf8(self.body).ok()?,
+        })
+    }
 }
 
 async fn gzip(text: &str) -> Result<JsValue, JsValue> {

@@ -32,6 +32,7 @@ pub mod migration;
 pub mod notice;
 pub mod page;
 pub mod panic;
+pub mod photos;
 pub mod recovery;
 pub mod runtime;
 pub mod shell;

@@ -2,7 +2,7 @@
 
 use crate::runtime;
 use gloo_events::EventListener;
-use js_sys::Array;
+use js_sys::{Array, JsString};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Document, HtmlAnchorElement, Url, Window};
@@ -34,6 +34,11 @@ pub fn reload() {
     let _ = window().location().reload();
 }
 
+pub fn print() {
+    // Only a sandboxed frame may not print.
+    let _ = window().print();
+}
+
 /// Asks the browser not to evict this site's data when space is short. Gives its answer.
 pub async fn persist_storage() -> bool {
     match window().navigator().storage().persist() {
@@ -50,8 +55,12 @@ pub async fn copy(text: &str) -> bool {
 
 /// Saves text as a file. Gives whether the download began.
 pub fn download(file_name: &str, text: &str) -> bool {
+    save(file_name, &text.into())
+}
+
+pub(crate) fn save(file_name: &str, text: &JsString) -> bool {
     let begin = || -> Result<(), JsValue> {
-        let blob = Blob::new_with_str_sequence(&Array::of1(&text.into()))?;
+        let blob = Blob::new_with_str_sequence(&Array::of1(text))?;
         let url = Url::create_object_url_with_blob(&blob)?;
         let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
         link.set_href(&url);

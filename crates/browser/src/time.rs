@@ -4,6 +4,9 @@ use js_sys::{Array, Date, Function, Intl::DateTimeFormat, JSON};
 use std::{cell::LazyCell, ops::Range};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 
+const MINUTE_MS: f64 = 60_000.0;
+const DAY_MS: i64 = 24 * 60 * 60 * 1_000;
+
 thread_local! {
     // Making a formatter costs far more than using one.
     static CLOCK: LazyCell<Function> = LazyCell::new(|| formatter(r#"{"timeStyle":"short"}"#));
@@ -66,4 +69,16 @@ pub fn to_input(time_ms: i64) -> String {
 pub fn from_input(value: &str) -> Option<i64> {
     let time_ms = Date::parse(value);
     time_ms.is_finite().then_some(time_ms as i64)
+}
+
+/// In the hour that a clock change repeats, the reading nearer to `near_ms`. `None` for a time
+/// that a change skips.
+pub fn from_input_near(value: &str, near_ms: i64) -> Option<i64> {
+    // The browser gives the earlier of two readings, and moves a skipped time on.
+    let first_ms = from_input(value)?;
+    let offset_ms = |time_ms| (date(time_ms).get_timezone_offset() * MINUTE_MS) as i64;
+    let second_ms = first_ms + offset_ms(first_ms + DAY_MS) - offset_ms(first_ms);
+    let readings = [first_ms, second_ms].into_iter();
+    let readings = readings.filter(|time_ms| value.starts_with(&to_input(*time_ms)));
+    readings.min_by_key(|time_ms| time_ms.abs_diff(near_ms))
 }

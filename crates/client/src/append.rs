@@ -1,13 +1,15 @@
 //! Accepting what the user does.
 
-use crate::{ActError, Coalesced, Entry, Queued, State, change::Change, coalesce};
-use jobsheet_domain::{Action, Intent, IntentId, Job, JobId, apply};
+use crate::{
+    ActError, Coalesced, Entry, Queued, State, change::Change, coalesce, photo, unit::Scratch,
+};
+use jobsheet_domain::{Action, Intent, IntentId, Job, UnitId, apply};
 use std::collections::HashMap;
 use uuid::Uuid;
 
-/// One job as the intents accepted so far have left it.
+/// One job or record as the intents accepted so far have left it.
 struct Draft {
-    job: Option<Job>,
+    unit: Scratch,
     unsealed: Vec<Entry>,
 }
 
@@ -16,12 +18,16 @@ impl State {
     /// If one is refused, all are.
     pub(crate) fn plan_append(&self, intents: &[Intent]) -> Result<Change, ActError> {
         let mut change = self.begin_change();
-        let mut drafts: HashMap<JobId, Draft> = HashMap::new();
+        let mut drafts: HashMap<UnitId, Draft> = HashMap::new();
         for intent in intents {
-            let draft = drafts.entry(intent.job);
-            let draft = draft.or_insert_with(|| self.draft(intent.job));
-            apply(&mut draft.job, intent, self.actor()).map_err(ActError::Refused)?;
+            let draft = drafts.entry(intent.unit);
+            let draft = draft.or_insert_with(|| self.draft(intent.unit));
+            let applied = draft.unit.apply(intent, self.actor());
+            applied.map_err(ActError::Refused)?;
             draft.queue(intent, &mut change);
+            if let Some(upload) = photo::upload_for(intent) {
+                draft.queue(&upload, &mut change);
+            }
         }
         Ok(change)
     }
@@ -30,40 +36,39 @@ impl State {
     pub fn allows(&self, job: &Job, action: Action) -> bool {
         let intent = Intent {
             id: IntentId(Uuid::nil()),
-            job: job.id,
+            unit: job.id.into(),
             done_ms: 0,
             action,
         };
         apply(&mut Some(job.clone()), &intent, self.actor()).is_ok()
     }
 
-    fn draft(&self, job: JobId) -> Draft {
+    fn draft(&self, unit: UnitId) -> Draft {
         // Nothing may move past a record that cannot be read.
         let unreadable = self.outbox.unreadable.iter().map(|record| record.counter);
         let frozen_through = unreadable.fold(self.head.sealed_through, Ord::max);
-        let entries = self.entries_of(job);
+        let is_unsealed = |entry: &&Entry| entry.counter() > frozen_through || entry.awaits_upload;
         Draft {
-            job: self.row(job).map(|row| row.job.clone()),
-            unsealed: entries
-                .filter(|entry| entry.counter() > frozen_through)
-                .cloned()
-                .collect(),
+            unit: Scratch::of(self.unit(unit)),
+            unsealed: self.entries_of(unit).filter(is_unsealed).cloned().collect(),
         }
     }
 }
 
 impl Draft {
     fn queue(&mut self, intent: &Intent, change: &mut Change) {
-        let title = self.job.as_ref().map(|job| job.details.title.clone());
-        let title = title.unwrap_or_default();
+        let title = self.unit.title().to_owned();
         let unsealed: Vec<&Intent> = self.unsealed.iter().map(|entry| &*entry.intent).collect();
         match coalesce(&unsealed, intent) {
             Coalesced::Queue { dropping } => {
-                let dropped = self.drop_entries(&dropping, change);
+                let mut dropped = self.drop_entries(&dropping, change);
+                if matches!(intent.action, Action::Remove { .. }) {
+                    dropped.extend(self.drop_entries(&self.unwanted_uploads(), change));
+                }
                 change.head.last_counter += 1;
                 let queued = Queued::new(change.head.last_counter, intent.clone());
                 let mut entry = Entry::new(queued, title, change.head.failures);
-                if matches!(intent.action, Action::Delete | Action::DeleteNote { .. }) {
+                if matches!(intent.action, Action::Delete | Action::Remove { .. }) {
                     entry.supersedes = dropped;
                 }
                 self.unsealed.push(entry.clone());
@@ -76,11 +81,22 @@ impl Draft {
                     ..*entry.intent
                 };
                 entry.intent = Queued::new(entry.counter(), folded);
-                entry.job_title = title;
+                entry.title = title;
                 change.put(entry.clone());
             }
             Coalesced::Vanish { dropping } => drop(self.drop_entries(&dropping, change)),
         }
+    }
+
+    /// The positions of the waiting uploads whose photos the job no longer has.
+    fn unwanted_uploads(&self) -> Vec<usize> {
+        let is_unwanted = |at: &usize| {
+            let entry = &self.unsealed[*at];
+            let mut photos = self.unit.job.iter().flat_map(Job::photos);
+            let images = photo::images_of(&entry.intent);
+            entry.awaits_upload && !photos.any(|(_, photo)| Some(&photo.images) == images)
+        };
+        (0..self.unsealed.len()).filter(is_unwanted).collect()
     }
 
     /// `positions` ascend.

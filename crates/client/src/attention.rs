@@ -1,16 +1,16 @@
 //! The lasting record of a rejection.
 
 use crate::{ActError, Entry, Queued, State, Target, change::Change};
-use jobsheet_domain::{Action, Edit, Intent, IntentId, JobId, NoteId, Rejection};
+use jobsheet_domain::{Action, Intent, IntentId, Rejection, UnitId};
 use jobsheet_protocol::Counter;
 use serde::{Deserialize, Serialize};
-use std::{collections::HashMap, iter};
+use std::iter;
 use uuid::Uuid;
 
 /// Stays until the user retries or dismisses it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attention {
-    pub job_title: String,
+    pub title: String,
     pub first: Refusal,
     /// Later intents that fell because the first did.
     pub knock_ons: Vec<Refusal>,
@@ -30,7 +30,7 @@ pub struct Refusal {
 impl Attention {
     pub(crate) fn new(entry: &Entry, first: Refusal, queued_through: Counter) -> Self {
         Self {
-            job_title: entry.job_title.clone(),
+            title: entry.title.clone(),
             first,
             knock_ons: Vec::new(),
             is_seen: false,
@@ -42,8 +42,8 @@ impl Attention {
         self.first.intent.envelope().counter
     }
 
-    pub fn job(&self) -> JobId {
-        self.first.intent.job
+    pub fn unit(&self) -> UnitId {
+        self.first.intent.unit
     }
 
     pub fn refusals(&self) -> impl Iterator<Item = &Refusal> {
@@ -54,10 +54,19 @@ impl Attention {
     pub(crate) fn explains(&self, next: &Refusal) -> bool {
         let first = &self.first;
         let was_queued = next.intent.envelope().counter <= self.queued_through;
-        let is_related = matches!(first.intent.action, Action::Create(_))
-            || first.rejection == next.rejection
-            || Target::of(&first.intent) == Target::of(&next.intent);
-        next.intent.job == self.job() && was_queued && is_related
+        let reference = next.intent.action.clone().reference_mut().copied();
+        let made_it = |it: &Refusal| {
+            reference
+                .and_then(|id| offshoot_of(it.intent.id, id))
+                .is_some()
+        };
+        let is_related = matches!(
+            first.intent.action,
+            Action::Create(_) | Action::CreateRecord { .. }
+        ) || first.rejection == next.rejection
+            || Target::of(&first.intent) == Target::of(&next.intent)
+            || self.refusals().any(made_it);
+        next.intent.unit == self.unit() && was_queued && is_related
     }
 
     /// The same actions under new ids. After a clash, the user's value replaces the other.
@@ -69,18 +78,26 @@ impl Attention {
         if let Rejection::Clash { retry } = &self.first.rejection {
             intents[0].action = Action::Edit((**retry).clone());
         }
-        let mut notes: HashMap<NoteId, NoteId> = HashMap::new();
+        let mut renamed: Vec<(IntentId, IntentId)> = Vec::new();
         for intent in &mut intents {
+            if let Some(id) = intent.action.reference_mut() {
+                let rename =
+                    |(old, new): &(_, IntentId)| Some(new.offshoot(offshoot_of(*old, *id)?).0);
+                *id = renamed.iter().find_map(rename).unwrap_or(*id);
+            }
             let old = std::mem::replace(&mut intent.id, IntentId(new_id()));
-            notes.insert(old.into(), intent.id.into());
-            if let Action::Edit(Edit::Note { note, .. }) | Action::DeleteNote { note } =
-                &mut intent.action
-            {
-                *note = notes.get(note).copied().unwrap_or(*note);
+            // The first visit and checklist are named after the job.
+            if !matches!(intent.action, Action::Create(_)) {
+                renamed.push((old, intent.id));
             }
         }
         intents
     }
+}
+
+/// Which [offshoot](IntentId::offshoot) of `maker` the id is, or 0 if it is the maker's own.
+fn offshoot_of(maker: IntentId, id: Uuid) -> Option<u16> {
+    u16::try_from(maker.0.as_u128() ^ id.as_u128()).ok()
 }
 
 impl State {

@@ -1,12 +1,13 @@
 //! One operation's effect on the local database, before it is committed.
 
 use crate::{
-    Attention, Entry, Row, State,
+    Attention, Entry, State,
     head::Head,
-    ports::{HistoryWrite, Records, Write},
+    ports::{HistoryWrite, Image, Records, Write},
     replica::{Pack, Replica},
+    unit::Unit,
 };
-use jobsheet_domain::{JobId, People};
+use jobsheet_domain::{People, UnitId};
 use jobsheet_protocol::Counter;
 use serde::Serialize;
 use std::{
@@ -21,12 +22,13 @@ pub(crate) struct Change {
     pub entries: BTreeMap<Counter, Option<Entry>>,
     pub attention: BTreeMap<Counter, Option<Attention>>,
     pub clears_replica: bool,
-    pub rows: HashMap<JobId, Option<Arc<Row>>>,
+    pub units: HashMap<UnitId, Option<Unit>>,
     pub people: Option<People>,
     pub history: Option<HistoryWrite>,
+    pub images: Vec<Arc<Image>>,
 }
 
-/// A change with its rows packed and its records encoded.
+/// A change with its units packed and its records encoded.
 pub(crate) struct Prepared {
     pub change: Change,
     pub packs: Vec<Pack>,
@@ -40,7 +42,7 @@ impl Change {
 
     fn has_content(&self) -> bool {
         let has_records = !self.entries.is_empty() || !self.attention.is_empty();
-        has_records || self.clears_replica || !self.rows.is_empty() || self.people.is_some()
+        has_records || self.clears_replica || !self.units.is_empty() || self.people.is_some()
     }
 
     pub fn clear_replica(&mut self) {
@@ -60,9 +62,10 @@ impl State {
             entries: BTreeMap::new(),
             attention: BTreeMap::new(),
             clears_replica: false,
-            rows: HashMap::new(),
+            units: HashMap::new(),
             people: None,
             history: None,
+            images: Vec::new(),
         }
     }
 
@@ -74,7 +77,7 @@ impl State {
     }
 
     pub(crate) fn prepare(&self, mut change: Change) -> Prepared {
-        self.drop_unneeded_departures(&mut change);
+        self.keep_needed_departures(&mut change);
         if change.has_content() {
             change.head.content_revision = change.head.revision;
         }
@@ -84,7 +87,7 @@ impl State {
         } else {
             &self.replica
         };
-        let packs = base.repack(change.rows.drain());
+        let packs = base.repack(change.units.drain(), self.audience());
         let write = Write {
             base: self.stored_head.clone(),
             head: json(&change.head),
@@ -95,6 +98,7 @@ impl State {
             clear_packs: change.clears_replica,
             packs: packs.iter().map(|pack| (pack.key, pack.encode())).collect(),
             history: change.history.take(),
+            images: std::mem::take(&mut change.images),
         };
         Prepared {
             change,
@@ -102,41 +106,6 @@ impl State {
             write,
         }
     }
-
-    /// A departed job is kept exactly as long as something refers to it.
-    fn drop_unneeded_departures(&self, change: &mut Change) {
-        let leaving = change
-            .rows
-            .values()
-            .flatten()
-            .filter(|row| row.has_departed);
-        let mut departed: Vec<JobId> = leaving.map(|row| row.job.id).collect();
-        let already = self.replica.departed();
-        departed.extend(already.filter(|id| !change.rows.contains_key(id)));
-        if departed.is_empty() {
-            return;
-        }
-        let entries = after(self.outbox.iter(), &change.entries, Entry::counter);
-        let items = after(self.attention.values(), &change.attention, Attention::key);
-        let needed: std::collections::HashSet<JobId> = entries
-            .map(|entry| entry.intent.job)
-            .chain(items.map(Attention::job))
-            .collect();
-        departed.retain(|id| !needed.contains(id));
-        change
-            .rows
-            .extend(departed.into_iter().map(|id| (id, None)));
-    }
-}
-
-/// The records that there will be once `changes` are made.
-fn after<'a, T>(
-    before: impl Iterator<Item = &'a T>,
-    changes: &'a BTreeMap<Counter, Option<T>>,
-    key: fn(&T) -> Counter,
-) -> impl Iterator<Item = &'a T> {
-    let untouched = before.filter(move |record| !changes.contains_key(&key(record)));
-    untouched.chain(changes.values().flatten())
 }
 
 pub(crate) fn json(value: &impl Serialize) -> String {

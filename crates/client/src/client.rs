@@ -1,15 +1,20 @@
 //! Commits operations to the store, then shows them.
 
 use crate::{
-    ActError, State, StorageError,
+    ActError, NewPhoto, State, StorageError,
     change::Change,
-    ports::{Environment, Packs, Store},
+    evict,
+    ports::{Environment, Image, Packs, Store},
     replica,
 };
 use futures::lock::Mutex;
-use jobsheet_domain::{Action, DeviceId, Intent, IntentId, JobId, NewJob};
+use jobsheet_domain::{Action, DeviceId, Intent, IntentId, ItemRef, JobId, NewJob, UnitId};
 use jobsheet_protocol::{Counter, Profile};
-use std::cell::{Ref, RefCell};
+use std::{
+    cell::{Ref, RefCell},
+    sync::Arc,
+};
+use uuid::Uuid;
 
 /// Each lost race means that another tab committed, so this is reached only if the store is
 /// broken.
@@ -62,18 +67,43 @@ impl<S: Store, E: Environment> Client<S, E> {
         self.catch_up().await
     }
 
-    /// Queues actions on one job, all or none. Once this succeeds they are on disk.
-    pub async fn act(&self, job: JobId, actions: Vec<Action>) -> Result<(), ActError> {
-        let intent = |action| self.intent(Some(job), action);
-        self.append(&Vec::from_iter(actions.into_iter().map(intent)))
-            .await
+    /// An id for a new record or asset.
+    pub fn new_id(&self) -> Uuid {
+        self.environment.random_id()
+    }
+
+    /// Queues actions on one job or record, all or none. Once this succeeds they are on disk.
+    pub async fn act(&self, unit: impl Into<UnitId>, actions: Vec<Action>) -> Result<(), ActError> {
+        let unit = unit.into();
+        let actions = actions.into_iter().map(|action| (unit, action));
+        self.act_all(actions.collect()).await
+    }
+
+    /// The same, on several.
+    pub async fn act_all(&self, actions: Vec<(UnitId, Action)>) -> Result<(), ActError> {
+        let intent = |(unit, action)| self.intent(Some(unit), action);
+        let intents = Vec::from_iter(actions.into_iter().map(intent));
+        self.append(&intents, &[]).await
     }
 
     /// Queues a new job. Once this succeeds it is on disk.
     pub async fn create(&self, job: NewJob) -> Result<JobId, ActError> {
         let intent = self.intent(None, Action::Create(Box::new(job)));
-        let id = intent.job;
-        self.append(&[intent]).await.map(|()| id)
+        let id = intent.unit.job();
+        self.append(&[intent], &[]).await.map(|()| id)
+    }
+
+    /// Stores a photo's images and queues it, in one transaction.
+    pub async fn add_photo(
+        &self,
+        job: JobId,
+        photo: NewPhoto,
+        caption: String,
+        item: Option<ItemRef>,
+    ) -> Result<(), ActError> {
+        let (action, images) = photo.split(job, caption, item);
+        let intent = self.intent(Some(job.into()), action);
+        self.append(&[intent], &images).await
     }
 
     /// Queues an attention item's actions again, under new ids, and drops the item.
@@ -87,27 +117,28 @@ impl<S: Store, E: Environment> Client<S, E> {
     }
 
     pub async fn dismiss(&self, item: Counter) -> Result<(), StorageError> {
-        self.change(|state| Some(state.plan_dismiss(item))).await
+        self.change(&|state| Some(state.plan_dismiss(item))).await
     }
 
     /// Ends the toasts of these attention items, in every tab.
     pub async fn mark_seen(&self, items: &[Counter]) -> Result<(), StorageError> {
-        self.change(|state| Some(state.plan_mark_seen(items))).await
+        self.change(&|state| Some(state.plan_mark_seen(items)))
+            .await
     }
 
     /// Asks the server never to apply a set-aside entry, which then becomes an attention item.
     pub async fn withdraw(&self, entry: Counter) -> Result<(), StorageError> {
-        self.change(|state| state.plan_withdraw(entry)).await
+        self.change(&|state| state.plan_withdraw(entry)).await
     }
 
     /// Has the next sync download every job again. The outbox is not touched.
     pub async fn refill(&self) -> Result<(), StorageError> {
-        self.change(|state| Some(state.plan_refill())).await
+        self.change(&|state| Some(state.plan_refill())).await
     }
 
     pub(crate) async fn change(
         &self,
-        plan: impl Fn(&State) -> Option<Change>,
+        plan: &dyn Fn(&State) -> Option<Change>,
     ) -> Result<(), StorageError> {
         self.commit(|state| Ok((plan(state), ()))).await
     }
@@ -128,7 +159,7 @@ impl<S: Store, E: Environment> Client<S, E> {
                 return Ok(value);
             };
             let prepared = self.state().prepare(change);
-            if self.store.commit(&prepared.write).await? {
+            if evict::commit(&self.store, &prepared.write).await? {
                 self.state.borrow_mut().follow(prepared);
                 (self.on_change)();
                 return Ok(value);
@@ -138,16 +169,20 @@ impl<S: Store, E: Environment> Client<S, E> {
         Err(StorageError::busy().into())
     }
 
-    async fn append(&self, intents: &[Intent]) -> Result<(), ActError> {
-        self.commit(|state| Ok((Some(state.plan_append(intents)?), ())))
-            .await
+    async fn append(&self, intents: &[Intent], images: &[Arc<Image>]) -> Result<(), ActError> {
+        let plan = |state: &State| {
+            let mut change = state.plan_append(intents)?;
+            change.images = images.to_vec();
+            Ok((Some(change), ()))
+        };
+        self.commit(plan).await
     }
 
-    fn intent(&self, job: Option<JobId>, action: Action) -> Intent {
-        let id = IntentId(self.environment.random_id());
+    fn intent(&self, unit: Option<UnitId>, action: Action) -> Intent {
+        let id = IntentId(self.new_id());
         Intent {
             id,
-            job: job.unwrap_or(id.into()),
+            unit: unit.unwrap_or(id.into()),
             done_ms: self.environment.now_ms(),
             action,
         }

@@ -1,6 +1,6 @@
 //! Merging a new intent with those of its job that have never been sent.
 //!
-//! Status changes and part quantities are always queued as they are.
+//! Only answers, notes and edits of the plan merge. Everything else is queued as it is.
 
 use crate::Target;
 use jobsheet_domain::{Action, Edit, Intent, Swap};
@@ -20,20 +20,24 @@ pub enum Coalesced {
 /// of them.
 pub fn coalesce(unsealed: &[&Intent], new: &Intent) -> Coalesced {
     let target = Target::of(new);
-    let same_target = || positions(unsealed, |_, intent| Target::of(intent) == target);
+    let same_target = || {
+        let first = horizon(unsealed, target);
+        positions(unsealed, &|at, it| at >= first && Target::of(it) == target)
+    };
     let queue = |dropping| Coalesced::Queue { dropping };
     match &new.action {
         Action::Edit(edit) => fold(unsealed, edit, target).unwrap_or(queue(Vec::new())),
-        Action::Tick { .. } => queue(same_target()),
-        Action::DeleteNote { .. } => {
+        Action::Answer { .. } => queue(same_target()),
+        Action::Remove { .. } => {
             let dropping = same_target();
             match dropping.first().map(|at| &unsealed[*at].action) {
                 Some(Action::AddNote { .. }) => Coalesced::Vanish { dropping },
-                _ => queue(dropping),
+                Some(Action::Edit(Edit::Note { .. })) => queue(dropping),
+                _ => queue(Vec::new()),
             }
         }
         Action::Delete => match unsealed.first().map(|intent| &intent.action) {
-            Some(Action::Create(_)) => Coalesced::Vanish {
+            Some(Action::Create(_)) if horizon(unsealed, target) == 0 => Coalesced::Vanish {
                 dropping: (0..unsealed.len()).collect(),
             },
             _ => queue(edits_of_plan(unsealed)),
@@ -42,7 +46,7 @@ pub fn coalesce(unsealed: &[&Intent], new: &Intent) -> Coalesced {
     }
 }
 
-fn positions(intents: &[&Intent], test: impl Fn(usize, &Intent) -> bool) -> Vec<usize> {
+fn positions(intents: &[&Intent], test: &dyn Fn(usize, &Intent) -> bool) -> Vec<usize> {
     (0..intents.len())
         .filter(|at| test(*at, intents[*at]))
         .collect()
@@ -50,17 +54,23 @@ fn positions(intents: &[&Intent], test: impl Fn(usize, &Intent) -> bool) -> Vec<
 
 /// The first position that an edit of `target` may move back to, or be dropped from.
 fn horizon(unsealed: &[&Intent], target: Target) -> usize {
-    // Whether a visit can be replanned depends on its status, and assigning it resets that.
-    let follows_status = matches!(target, Target::Engineer(_) | Target::Schedule(_));
-    let is_barrier = |intent: &&Intent| {
-        intent.action == Action::Delete || (follows_status && Target::of(intent) == Target::Status)
+    let is_answer = matches!(target, Target::Item(_));
+    let is_plan_of_visit = matches!(target, Target::Engineer(_) | Target::Schedule(_));
+    let is_barrier = |intent: &&Intent| match intent.action {
+        // The office must get what was signed, and each later change apart from it.
+        Action::Sign(_) | Action::Delete => true,
+        // A step needs its answers. Replanning depends on the status, and assigning resets it.
+        Action::Step { .. } | Action::Cancel { .. } => is_answer || is_plan_of_visit,
+        // These spare a checklist that has been begun.
+        Action::DropChecklist { .. } | Action::DropVisit { .. } => is_answer,
+        _ => false,
     };
     unsealed.iter().rposition(is_barrier).map_or(0, |at| at + 1)
 }
 
 /// The edits that deleting the job makes pointless. Evidence is never among them.
 fn edits_of_plan(unsealed: &[&Intent]) -> Vec<usize> {
-    positions(unsealed, |at, intent| match Target::of(intent) {
+    positions(unsealed, &|at, intent| match Target::of(intent) {
         target @ (Target::Detail(_) | Target::Engineer(_) | Target::Schedule(_)) => {
             at >= horizon(unsealed, target)
         }
@@ -77,12 +87,17 @@ fn fold(unsealed: &[&Intent], edit: &Edit, target: Target) -> Option<Coalesced> 
         return None;
     }
     let mut action = unsealed[into].action.clone();
+    let first_visit = unsealed[into].unit.job().first_visit();
     match (&mut action, edit) {
         (Action::Create(job), Edit::Detail { field, swap }) => {
             extend(job.details.get_mut(*field), swap)
         }
-        (Action::Create(job), Edit::Assign { swap, .. }) => extend(&mut job.engineer, swap),
-        (Action::Create(job), Edit::Reschedule { swap, .. }) => extend(&mut job.schedule, swap),
+        (Action::Create(job), Edit::Assign { visit, swap }) if *visit == first_visit => {
+            extend(&mut job.engineer, swap)
+        }
+        (Action::Create(job), Edit::Reschedule { visit, swap }) if *visit == first_visit => {
+            extend(&mut job.schedule, swap)
+        }
         (Action::AddNote { text }, Edit::Note { swap, .. }) => extend(text, swap),
         (Action::Edit(first), _) => extend_edit(first, edit),
         _ => None,

@@ -18,7 +18,7 @@ struct UnsentWork<'a> {
 
 #[derive(Serialize)]
 struct Waiting<'a> {
-    job_title: &'a str,
+    title: &'a str,
     intent: &'a Queued,
 }
 
@@ -28,7 +28,7 @@ impl State {
         let unreadable = self.outbox.unreadable.iter();
         let unreadable = unreadable.chain(&self.unreadable_attention);
         let waiting = self.entries().map(|entry| Waiting {
-            job_title: &entry.job_title,
+            title: &entry.title,
             intent: &entry.intent,
         });
         crate::change::json(&UnsentWork {

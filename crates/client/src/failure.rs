@@ -3,7 +3,7 @@
 use crate::StorageError;
 use jobsheet_domain::DeviceId;
 use jobsheet_protocol::{ApiError, SyncReply};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 /// A longer `Retry-After` is taken for a mistake.
 const MAX_RETRY_AFTER_MS: u32 = 60 * 60 * 1_000;
@@ -40,6 +40,13 @@ pub enum SyncFailure {
     Storage(StorageError),
 }
 
+impl SyncFailure {
+    /// Whether it could be the fault of either the link or what was sent.
+    pub(crate) fn is_vague(&self) -> bool {
+        matches!(self, Self::Unreachable | Self::Transient)
+    }
+}
+
 impl Answer {
     /// The server's own refusal, if that is what this is.
     pub fn api_error(&self) -> Option<ApiError> {
@@ -49,15 +56,24 @@ impl Answer {
 
     /// The reply to `device`, or what to do about there being none.
     pub fn into_reply(self, device: DeviceId) -> Result<SyncReply, SyncFailure> {
-        if self.status == 200 {
-            let reply = serde_json::from_str::<SyncReply>(&self.body).ok();
-            let ours = reply.filter(|reply| reply.device == device);
-            return ours.ok_or(SyncFailure::Unreachable);
-        }
+        let ours = self
+            .json()
+            .filter(|reply: &SyncReply| reply.device == device);
+        ours.ok_or_else(|| self.failure())
+    }
+
+    /// The body of a success. A captive portal's does not decode.
+    pub(crate) fn json<T: DeserializeOwned>(&self) -> Option<T> {
+        let body = (self.status == 200).then_some(&self.body)?;
+        serde_json::from_str(body).ok()
+    }
+
+    /// What to do about an answer that is not the one asked for.
+    pub(crate) fn failure(&self) -> SyncFailure {
         let rate_limited = |wait_ms: u32| SyncFailure::RateLimited {
             wait_ms: wait_ms.min(MAX_RETRY_AFTER_MS),
         };
-        Err(match (self.api_error(), self.status, self.retry_after_ms) {
+        match (self.api_error(), self.status, self.retry_after_ms) {
             (Some(ApiError::SignedOut | ApiError::WrongIdentity), ..) => SyncFailure::SignedOut,
             (Some(ApiError::Revoked), ..) => SyncFailure::Revoked,
             (Some(ApiError::UnknownCursor), ..) => SyncFailure::Restored,
@@ -67,6 +83,6 @@ impl Answer {
             (_, 503, Some(wait_ms)) => rate_limited(wait_ms),
             (_, ..400 | 511, _) => SyncFailure::Unreachable,
             _ => SyncFailure::Transient,
-        })
+        }
     }
 }

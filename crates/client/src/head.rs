@@ -32,6 +32,8 @@ pub(crate) struct Head {
     /// one write however long the queue is.
     pub failures: u32,
     pub cursor: Option<Cursor>,
+    /// How often the server has been found restored, which voids any upload in flight.
+    pub restores: u32,
     /// The revision that last cleared the replica.
     pub replica_born: Revision,
     /// The replica lacks rows that the cursor has passed.
@@ -59,6 +61,7 @@ impl Head {
             drainer: String::new(),
             failures: 0,
             cursor: None,
+            restores: 0,
             replica_born: 0,
             needs_refill: false,
             is_filled: false,

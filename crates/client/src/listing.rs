@@ -1,7 +1,7 @@
 //! Which jobs a list shows, and in what order.
 
 use crate::{Attention, Row, State};
-use jobsheet_domain::{Job, JobId, Status, UserId};
+use jobsheet_domain::{Audience, Job, JobId, Life, Status, UnitId, UserId, Visit};
 use std::{collections::HashSet, ops::Range};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub enum Filter {
 pub enum Who {
     #[default]
     Anyone,
+    /// An open visit has no engineer.
     Nobody,
     Engineer(UserId),
 }
@@ -84,10 +85,11 @@ impl Query {
 }
 
 impl Group {
-    fn of(job: &Job, is_open: bool, today_ms: &Range<i64>) -> Self {
-        match job.schedule() {
+    fn of(job: &Job, viewer: Audience, is_open: bool, today_ms: &Range<i64>) -> Self {
+        let schedule = job.visit_for(viewer).and_then(|visit| visit.schedule);
+        match schedule {
             None if is_open => Self::Undated,
-            _ if today_ms.contains(&job.listed_ms()) => Self::Today,
+            _ if today_ms.contains(&job.listed_ms_for(viewer)) => Self::Today,
             Some(schedule) if is_open && schedule.start_ms < today_ms.start => Self::Overdue,
             _ if is_open => Self::Upcoming,
             _ => Self::Past,
@@ -122,21 +124,22 @@ impl State {
         let text = query.text.to_lowercase();
         let words: Vec<&str> = text.split_whitespace().collect();
         let picked = self.picked_by(query.filter);
-        let shown = query.shown_tab();
+        let (shown, viewer) = (query.shown_tab(), self.audience());
         let mut listing = Listing::default();
         let mut ranked = Vec::new();
         // A rejection's job may have left the list, and is what this filter is for.
-        let rejected = picked.iter().filter_map(|id| self.job(*id));
+        let rejected = picked.iter().filter_map(|id| self.job(id.job()));
         let departed = rejected.filter(|row| !self.is_listed(row));
         for row in self.jobs().chain(departed) {
             let job = &row.job;
             listing.flagged += usize::from(job.is_flagged());
-            if !passes(job, query, &picked) || !words.iter().all(|w| row.search_text().contains(w))
+            if !passes(job, viewer, query, &picked)
+                || !words.iter().all(|w| row.search_text().contains(w))
             {
                 continue;
             }
-            let is_open = job.is_open();
-            let group = Group::of(job, is_open, today_ms);
+            let is_open = job.is_open_for(viewer);
+            let group = Group::of(job, viewer, is_open, today_ms);
             for (count, tab) in listing.counts.iter_mut().zip(Tab::ALL) {
                 *count += usize::from(tab.holds(group, is_open));
             }
@@ -147,7 +150,7 @@ impl State {
                 let direction = if looks_back { -1 } else { 1 };
                 ranked.push((
                     group,
-                    direction * job.listed_ms(),
+                    direction * job.listed_ms_for(viewer),
                     job.created.done_ms,
                     job.id,
                 ));
@@ -166,14 +169,14 @@ impl State {
     }
 
     /// The jobs that pass a filter on sync state.
-    fn picked_by(&self, filter: Filter) -> HashSet<JobId> {
+    fn picked_by(&self, filter: Filter) -> HashSet<UnitId> {
         match filter {
-            Filter::Waiting => self.outbox.jobs().collect(),
+            Filter::Waiting => self.outbox.units().collect(),
             Filter::NeedsAttention => {
                 let set_aside = self.entries().filter(|entry| entry.aside.is_some());
-                let set_aside = set_aside.map(|entry| entry.intent.job);
+                let set_aside = set_aside.map(|entry| entry.intent.unit);
                 set_aside
-                    .chain(self.attention().map(Attention::job))
+                    .chain(self.attention().map(Attention::unit))
                     .collect()
             }
             _ => HashSet::new(),
@@ -181,21 +184,27 @@ impl State {
     }
 }
 
-fn passes(job: &Job, query: &Query, picked: &HashSet<JobId>) -> bool {
-    let visit = job.current_visit();
+fn passes(job: &Job, viewer: Audience, query: &Query, picked: &HashSet<UnitId>) -> bool {
     let is_theirs = match query.who {
         Who::Anyone => true,
-        Who::Nobody => visit.is_none_or(|visit| visit.engineer.is_none()),
+        Who::Nobody => open_visits(job).any(|visit| visit.engineer.is_none()),
         Who::Engineer(user) => job.has_engineer(user),
+    };
+    let is_under_way = |visit: &Visit| {
+        let is_own = visit.engineer.map(Audience::Engineer) == Some(viewer);
+        visit.status != Status::Scheduled && (is_own || viewer == Audience::Office)
     };
     is_theirs
         && match query.filter {
             Filter::Any => true,
-            Filter::Open => job.is_open(),
-            Filter::InProgress => {
-                job.is_open() && visit.is_some_and(|visit| visit.status != Status::Scheduled)
-            }
-            Filter::Waiting | Filter::NeedsAttention => picked.contains(&job.id),
+            Filter::Open => job.is_open_for(viewer),
+            Filter::InProgress => open_visits(job).any(is_under_way),
+            Filter::Waiting | Filter::NeedsAttention => picked.contains(&job.id.into()),
             Filter::Flagged => job.is_flagged(),
         }
+}
+
+fn open_visits(job: &Job) -> impl Iterator<Item = &Visit> {
+    let is_open = |visit: &&Visit| job.life == Life::Live && !visit.status.is_over();
+    job.visits.iter().filter(is_open)
 }

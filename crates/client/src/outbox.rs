@@ -1,6 +1,6 @@
 //! The intents that are not yet settled, in the order they were done.
 
-use jobsheet_domain::{Intent, JobId};
+use jobsheet_domain::{Action, Intent, UnitId};
 use jobsheet_protocol::{Counter, Envelope};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use std::{
@@ -17,8 +17,8 @@ pub struct Queued(Arc<(Envelope, Intent)>);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub intent: Queued,
-    /// Kept here, as the job may leave the device first.
-    pub job_title: String,
+    /// Of the job or record, which may leave the device first.
+    pub title: String,
     /// [`Head::failures`](crate::head::Head::failures) when it was queued.
     pub(crate) failures_before: u32,
     /// How often it has failed by itself.
@@ -28,7 +28,10 @@ pub struct Entry {
     pub is_withdrawing: bool,
     /// Applied once, and queued again for a restored server. The replica already shows it.
     pub is_resend: bool,
-    /// The unsent edits that this deletion made pointless. They return if it is rejected.
+    /// A photo's `PhotoStored`, which is not sent until the server has confirmed both images.
+    pub awaits_upload: bool,
+    /// The unsent edits and uploads that this deletion made pointless. They return if it is
+    /// rejected.
     pub(crate) supersedes: Vec<Queued>,
 }
 
@@ -47,7 +50,7 @@ pub enum Aside {
 #[derive(Clone, Debug)]
 pub(crate) struct Unreadable {
     pub counter: Counter,
-    pub job: Option<JobId>,
+    pub unit: Option<UnitId>,
     pub text: String,
 }
 
@@ -55,7 +58,7 @@ pub(crate) struct Unreadable {
 pub(crate) struct Outbox {
     entries: BTreeMap<Counter, Entry>,
     /// Sorted, and never empty.
-    by_job: HashMap<JobId, Vec<Counter>>,
+    by_unit: HashMap<UnitId, Vec<Counter>>,
     pub unreadable: Vec<Unreadable>,
 }
 
@@ -80,13 +83,13 @@ impl Outbox {
         self.entries.values()
     }
 
-    pub fn of_job(&self, job: JobId) -> impl DoubleEndedIterator<Item = &Entry> {
-        let counters = self.by_job.get(&job).into_iter().flatten();
+    pub fn of_unit(&self, unit: UnitId) -> impl DoubleEndedIterator<Item = &Entry> {
+        let counters = self.by_unit.get(&unit).into_iter().flatten();
         counters.filter_map(|counter| self.entries.get(counter))
     }
 
-    pub fn jobs(&self) -> impl Iterator<Item = JobId> {
-        self.by_job.keys().copied()
+    pub fn units(&self) -> impl Iterator<Item = UnitId> {
+        self.by_unit.keys().copied()
     }
 
     pub fn last_counter(&self) -> Counter {
@@ -96,22 +99,22 @@ impl Outbox {
     }
 
     pub fn put(&mut self, entry: Entry) {
-        let counters = self.by_job.entry(entry.intent.job).or_default();
+        let counters = self.by_unit.entry(entry.intent.unit).or_default();
         if let Err(at) = counters.binary_search(&entry.counter()) {
             counters.insert(at, entry.counter());
         }
         self.entries.insert(entry.counter(), entry);
     }
 
-    /// Gives the job of the entry that was removed.
-    pub fn remove(&mut self, counter: Counter) -> Option<JobId> {
-        let job = self.entries.remove(&counter)?.intent.job;
-        let counters = self.by_job.get_mut(&job)?;
+    /// Gives the unit of the entry that was removed.
+    pub fn remove(&mut self, counter: Counter) -> Option<UnitId> {
+        let unit = self.entries.remove(&counter)?.intent.unit;
+        let counters = self.by_unit.get_mut(&unit)?;
         counters.remove(counters.binary_search(&counter).ok()?);
         if counters.is_empty() {
-            self.by_job.remove(&job);
+            self.by_unit.remove(&unit);
         }
-        Some(job)
+        Some(unit)
     }
 }
 
@@ -122,16 +125,21 @@ impl Unreadable {
             intent: Envelope,
         }
         let outline = serde_json::from_str::<Outline>(&text).ok();
-        let job = outline.map(|outline| outline.intent.job);
-        Self { counter, job, text }
+        let unit = outline.map(|outline| outline.intent.unit);
+        Self {
+            counter,
+            unit,
+            text,
+        }
     }
 }
 
 impl Entry {
-    pub(crate) fn new(intent: Queued, job_title: String, failures_before: u32) -> Self {
+    pub(crate) fn new(intent: Queued, title: String, failures_before: u32) -> Self {
         Self {
+            awaits_upload: matches!(intent.action, Action::PhotoStored(_)),
             intent,
-            job_title,
+            title,
             failures_before,
             strikes: 0,
             aside: None,

@@ -1,9 +1,12 @@
 //! What screens read: the replica with the outbox applied.
 //!
-//! There is no undo. When an entry leaves the outbox, its job is worked out again.
+//! There is no undo. When an entry leaves the outbox, its unit is worked out again.
 
-use crate::{Entry, Row, State};
-use jobsheet_domain::{Audience, Intent, JobId, apply};
+use crate::{
+    Entry, Row, State,
+    unit::{Scratch, Unit},
+};
+use jobsheet_domain::{Intent, JobId, UnitId};
 use std::{collections::HashSet, sync::Arc};
 
 /// How far something is on its way to the office. The greater is the more pressing.
@@ -17,37 +20,54 @@ pub enum Badge {
 impl State {
     /// A job that the user may open, even one that has left their list.
     pub fn job(&self, id: JobId) -> Option<&Arc<Row>> {
-        self.row(id).filter(|row| row.job.is_for(self.audience()))
+        let row = self.unit(id.into())?.as_job();
+        row.filter(|row| row.job.is_for(self.audience()))
     }
 
     /// The user's list, in no order. A departed job stays on it until its work is sent.
     pub fn jobs(&self) -> impl Iterator<Item = &Arc<Row>> {
         let audience = self.audience();
-        let unchanged = self
-            .replica
-            .iter()
-            .filter(|row| !row.has_departed && !self.overlay.contains_key(&row.job.id));
+        let stored = self.replica.jobs();
+        let unchanged =
+            stored.filter(|row| !row.has_departed && !self.is_changed(row.job.id.into()));
         unchanged
-            .chain(self.overlay.values())
+            .chain(self.overlay.values().filter_map(Unit::as_job))
             .filter(move |row| row.job.is_for(audience))
     }
 
     pub(crate) fn is_listed(&self, row: &Row) -> bool {
-        !row.has_departed || self.overlay.contains_key(&row.job.id)
+        !row.has_departed || self.is_changed(row.job.id.into())
     }
 
-    pub fn badge(&self, job: JobId) -> Badge {
-        self.badge_where(job, |_| true)
+    /// A job is not synced until its photos are, whoever's device they are on.
+    pub fn badge(&self, unit: impl Into<UnitId>) -> Badge {
+        let unit = unit.into();
+        let row = self.unit(unit).and_then(Unit::as_job);
+        let least = match row.map_or(0, |row| row.job.photos_on_their_way()) {
+            0 => Badge::Synced,
+            _ => Badge::Waiting { attempts: 0 },
+        };
+        self.badge_of(unit, &|_| true).max(least)
     }
 
-    /// The badge for those of a job's intents that `is_about` picks.
-    pub fn badge_where(&self, job: JobId, is_about: impl Fn(&Intent) -> bool) -> Badge {
-        let items = self.attention().filter(|item| item.job() == job);
+    /// The badge for those of a job's or record's intents that `is_about` picks.
+    pub fn badge_where(
+        &self,
+        unit: impl Into<UnitId>,
+        is_about: impl Fn(&Intent) -> bool,
+    ) -> Badge {
+        self.badge_of(unit.into(), &is_about)
+    }
+
+    fn badge_of(&self, unit: UnitId, is_about: &dyn Fn(&Intent) -> bool) -> Badge {
+        let items = self.attention().filter(|item| item.unit() == unit);
         let mut refusals = items.flat_map(|item| item.refusals());
         if refusals.any(|refusal| is_about(&refusal.intent)) {
             return Badge::NeedsAttention;
         }
-        let entries = self.entries_of(job).filter(|entry| is_about(&entry.intent));
+        let entries = self
+            .entries_of(unit)
+            .filter(|entry| is_about(&entry.intent));
         let badges = entries.map(|entry| self.entry_badge(entry));
         badges.max().unwrap_or(Badge::Synced)
     }
@@ -60,42 +80,47 @@ impl State {
         Badge::Waiting { attempts }
     }
 
-    pub(crate) fn row(&self, id: JobId) -> Option<&Arc<Row>> {
+    pub(crate) fn unit(&self, id: UnitId) -> Option<&Unit> {
         self.overlay.get(&id).or_else(|| self.replica.get(id))
     }
 
-    pub(crate) fn rebuild_overlay(&mut self) {
-        self.overlay.clear();
-        self.update_overlay(self.outbox.jobs().collect());
+    pub(crate) fn units(&self) -> impl Iterator<Item = &Unit> {
+        let unchanged = self.replica.iter().filter(|it| !self.is_changed(it.id()));
+        unchanged.chain(self.overlay.values())
     }
 
-    pub(crate) fn update_overlay(&mut self, jobs: Vec<JobId>) {
-        for id in jobs.into_iter().collect::<HashSet<_>>() {
-            match self.replay(id) {
-                Some(row) => self.overlay.insert(id, row),
-                None => self.overlay.remove(&id),
-            };
+    pub(crate) fn is_changed(&self, id: UnitId) -> bool {
+        self.overlay.contains_key(&id)
+    }
+
+    pub(crate) fn rebuild_overlay(&mut self) {
+        let shown = self.overlay.keys().copied();
+        self.update_overlay(shown.chain(self.outbox.units()).collect());
+    }
+
+    pub(crate) fn update_overlay(&mut self, units: Vec<UnitId>) {
+        for id in units.into_iter().collect::<HashSet<_>>() {
+            let (old, new) = (self.overlay.remove(&id), self.replay(id));
+            if old.iter().chain(&new).any(|it| it.as_record().is_some()) {
+                self.record_index.invalidate();
+            }
+            if let Some(unit) = new {
+                self.overlay.insert(id, unit);
+            }
         }
     }
 
-    fn replay(&self, id: JobId) -> Option<Arc<Row>> {
+    fn replay(&self, id: UnitId) -> Option<Unit> {
         let entries = self.entries_of(id).filter(|entry| !entry.is_resend);
         let mut entries = entries.peekable();
         entries.peek()?;
         let base = self.replica.get(id);
-        let mut job = base.map(|row| row.job.clone());
+        let mut unit = Scratch::of(base);
         let actor = self.actor();
-        for entry in entries {
+        for entry in entries.filter(|entry| !entry.awaits_upload) {
             // An entry that no longer fits stays queued: only the server may reject it.
-            let _ = apply(&mut job, &entry.intent, actor);
+            let _ = unit.apply(&entry.intent, actor);
         }
-        // Evidence alone makes a placeholder, which only the server's word should show.
-        let job = job.filter(|job| base.is_some() || job.life != jobsheet_domain::Life::Missing)?;
-        Some(Row::new(job, base.is_some_and(|row| row.has_departed)))
-    }
-
-    fn audience(&self) -> Audience {
-        let me = self.me();
-        Audience::of(me.id, me.role)
+        unit.into_unit(base.is_some_and(Unit::has_departed))
     }
 }

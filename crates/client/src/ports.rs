@@ -4,14 +4,15 @@
 #![allow(async_fn_in_trait)]
 
 use crate::{Answer, StorageError};
+use jobsheet_domain::{Digest, JobId};
 use jobsheet_protocol::{Counter, SyncRequest};
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 use uuid::Uuid;
 
 /// Counts the commits to one local database.
 pub type Revision = u32;
 
-/// Names a pack of the replica. Keys sort by day, and fit in 53 bits.
+/// Names a pack of the replica. Keys sort by day, then come the records'. They fit in 53 bits.
 pub type PackKey = i64;
 
 /// One user's local database. Records are opaque to it.
@@ -27,6 +28,28 @@ pub trait Store {
     ///
     /// Gives `false`, having written nothing, if the stored head is not [`Write::base`].
     async fn commit(&self, write: &Write) -> Result<bool, StorageError>;
+
+    async fn image(&self, key: &ImageKey) -> Result<Option<Vec<u8>>, StorageError>;
+
+    async fn image_keys(&self) -> Result<Vec<ImageKey>, StorageError>;
+
+    /// Deletes images and writes nothing, so that it works on a full disk.
+    ///
+    /// Gives `false`, having deleted nothing, if the stored head is not `base`.
+    async fn evict(&self, base: Option<&str>, keys: &[ImageKey]) -> Result<bool, StorageError>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImageKey {
+    pub job: JobId,
+    pub digest: Digest,
+}
+
+/// One JPEG file of a photo.
+#[derive(Debug)]
+pub struct Image {
+    pub key: ImageKey,
+    pub bytes: Vec<u8>,
 }
 
 /// Which packs to read.
@@ -35,6 +58,10 @@ pub enum Packs {
     All,
     Within(RangeInclusive<PackKey>),
     WrittenAfter(Revision),
+}
+
+impl Packs {
+    pub(crate) const NONE: Self = Self::WrittenAfter(Revision::MAX);
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,6 +87,7 @@ pub struct Write {
     pub clear_packs: bool,
     pub packs: Vec<(PackKey, Vec<u8>)>,
     pub history: Option<HistoryWrite>,
+    pub images: Vec<Arc<Image>>,
 }
 
 /// No key is in both lists.
@@ -81,6 +109,15 @@ pub struct HistoryWrite {
 pub trait Transport {
     /// Posts the request. Gives `None` if no whole answer came within a time-out.
     async fn exchange(&self, request: SyncRequest) -> Option<Answer>;
+}
+
+/// Each gives `None` if no whole answer came within a time-out.
+pub trait ImageTransport {
+    /// Uploads one file, in the name of the client's user.
+    async fn put(&self, key: &ImageKey, bytes: Vec<u8>) -> Option<Answer>;
+
+    /// Asks for the [`Welcome`](jobsheet_protocol::Welcome), which is small and open to anyone.
+    async fn probe(&self) -> Option<Answer>;
 }
 
 /// The clock and the dice.

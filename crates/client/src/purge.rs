@@ -4,13 +4,15 @@ use crate::{
     StorageError,
     change::json,
     client::COMMIT_TRIES,
+    evict,
     head::Head,
     ports::{Packs, Records, Store, Write},
 };
 use jobsheet_domain::People;
 use jobsheet_protocol::Counter;
 
-/// Deletes the downloaded jobs and people, and voids any reply that is on its way.
+/// Deletes the downloaded jobs, records and people and the synced photos, and voids any reply
+/// that is on its way.
 ///
 /// Unsent work goes only as far as `discard_through`, the newest that the user was asked about.
 /// The history stays, as a restored server may need it again.
@@ -23,7 +25,7 @@ pub async fn purge(
         delete: Vec::from_iter(discard_through.map(|last| 0..=last)),
     };
     for _ in 0..COMMIT_TRIES {
-        let base = store.read(Packs::Within(0..=0)).await?.head;
+        let base = store.read(Packs::NONE).await?.head;
         let head = base.as_deref().map(serde_json::from_str);
         let head = head.and_then(Result::ok).map(emptied);
         let write = Write {
@@ -37,9 +39,10 @@ pub async fn purge(
             clear_packs: true,
             packs: Vec::new(),
             history: None,
+            images: Vec::new(),
         };
-        if store.commit(&write).await? {
-            return Ok(());
+        if evict::commit(store, &write).await? {
+            return evict(store, &|_| true).await.map(drop);
         }
     }
     Err(StorageError::busy())

@@ -1,65 +1,39 @@
-//! The device's copy of the server's jobs, stored in packs by day.
+//! The device's copy of the server's jobs and records, stored in packs.
 //!
-//! Packs make a full load a few large reads. Keying them by day lets today's jobs be read
-//! alone, however many others there are.
+//! Packs make a full load a few large reads. Each day's jobs have a shelf of keys, so today's can
+//! be read alone, however many others there are. Each kind of record has one past the last day.
 
-use crate::ports::PackKey;
-use jobsheet_domain::{Job, JobId};
+use crate::{Row, ports::PackKey, unit::Unit};
+use jobsheet_domain::{Audience, Kind, UnitId};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{HashMap, HashSet},
     ops::RangeInclusive,
-    sync::{Arc, OnceLock},
+    sync::Arc,
 };
 
-/// Packs are positional, so this rises with any change to [`Job`]. Packs of another format are
-/// ignored, and the replica is refilled.
+/// Packs are positional, so this rises with any change to a job or a record. Packs of another
+/// format are ignored, and the replica is refilled.
 const FORMAT: u16 = 1;
-/// One changed job rewrites its whole pack, which this keeps near 64 kB.
-const PACK_JOBS: usize = 128;
-const PACKS_PER_DAY: i64 = 1 << 20;
+/// One changed unit rewrites its whole pack, which these keep near 64 kB.
+const PACK_UNITS: usize = 128;
+const PACK_SITES: usize = 32;
+const SHELF_PACKS: i64 = 1 << 20;
+const FIRST_RECORD_KEY: PackKey = 1 << 50;
 const DAY_MS: i64 = 24 * 60 * 60 * 1_000;
-
-/// A job as the device holds it.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Row {
-    pub job: Job,
-    /// The job has left the user's scope. This last copy stays only while unsent work or an
-    /// attention item refers to it.
-    pub has_departed: bool,
-    #[serde(skip)]
-    pub(crate) search_text: OnceLock<String>,
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Pack {
     format: u16,
     pub key: PackKey,
-    rows: Vec<Arc<Row>>,
+    units: Vec<Unit>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Replica {
-    packs: HashMap<PackKey, Vec<Arc<Row>>>,
-    rows: HashMap<JobId, (PackKey, Arc<Row>)>,
-    departed: HashSet<JobId>,
-}
-
-impl Row {
-    pub(crate) fn new(job: Job, has_departed: bool) -> Arc<Self> {
-        Arc::new(Self {
-            job,
-            has_departed,
-            search_text: OnceLock::new(),
-        })
-    }
-}
-
-/// Rows never change, so a screen need only ask whether it still has the same one.
-impl PartialEq for Row {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-    }
+    packs: HashMap<PackKey, Vec<Unit>>,
+    units: HashMap<UnitId, (PackKey, Unit)>,
+    departed: HashSet<UnitId>,
 }
 
 impl Pack {
@@ -71,87 +45,109 @@ impl Pack {
         let pack = postcard::from_bytes::<Self>(bytes).ok()?;
         (pack.format == FORMAT).then_some(pack)
     }
+
+    pub fn is_of_records(&self) -> bool {
+        self.key >= FIRST_RECORD_KEY
+    }
 }
 
 /// The keys of the packs that may hold a job listed within a day of `now_ms`.
 pub(crate) fn packs_around(now_ms: i64) -> RangeInclusive<PackKey> {
-    first_key(now_ms - DAY_MS)..=first_key(now_ms + DAY_MS) + PACKS_PER_DAY - 1
+    day_shelf(now_ms - DAY_MS)..=day_shelf(now_ms + DAY_MS) + SHELF_PACKS - 1
 }
 
-fn first_key(time_ms: i64) -> PackKey {
-    time_ms.div_euclid(DAY_MS) * PACKS_PER_DAY
+fn day_shelf(time_ms: i64) -> PackKey {
+    time_ms.div_euclid(DAY_MS) * SHELF_PACKS
+}
+
+/// The first key of the unit's shelf, and how many units a pack there holds.
+fn shelf(unit: &Unit, viewer: Audience) -> (PackKey, usize) {
+    let of_kind = |kind| FIRST_RECORD_KEY + kind as i64 * SHELF_PACKS;
+    match unit {
+        Unit::Job(row) => (day_shelf(row.job.listed_ms_for(viewer)), PACK_UNITS),
+        Unit::Record(row) => match row.record.kind() {
+            Kind::Site => (of_kind(Kind::Site), PACK_SITES),
+            kind => (of_kind(kind), PACK_UNITS),
+        },
+    }
 }
 
 impl Replica {
-    pub fn get(&self, id: JobId) -> Option<&Arc<Row>> {
-        self.rows.get(&id).map(|(_, row)| row)
+    pub fn get(&self, id: UnitId) -> Option<&Unit> {
+        self.units.get(&id).map(|(_, unit)| unit)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Row>> {
+    pub fn iter(&self) -> impl Iterator<Item = &Unit> {
         self.packs.values().flatten()
     }
 
-    pub fn departed(&self) -> impl Iterator<Item = JobId> {
-        self.departed.iter().copied()
+    pub fn jobs(&self) -> impl Iterator<Item = &Arc<Row>> {
+        let packs = self.packs.iter().filter(|it| *it.0 < FIRST_RECORD_KEY);
+        packs.flat_map(|(_, units)| units).filter_map(Unit::as_job)
     }
 
-    /// The packs to write so that each job has its new row, or none.
-    pub fn repack(&self, rows: impl IntoIterator<Item = (JobId, Option<Arc<Row>>)>) -> Vec<Pack> {
-        let mut drafts: HashMap<PackKey, Vec<Arc<Row>>> = HashMap::new();
-        // Where to look for room on each day, so that filling a busy day is not quadratic.
+    pub fn departed(&self) -> impl Iterator<Item = &Unit> {
+        self.departed.iter().filter_map(|id| self.get(*id))
+    }
+
+    /// The packs to write so that each id has its new unit, or none.
+    pub fn repack(
+        &self,
+        units: impl IntoIterator<Item = (UnitId, Option<Unit>)>,
+        viewer: Audience,
+    ) -> Vec<Pack> {
+        let mut drafts: HashMap<PackKey, Vec<Unit>> = HashMap::new();
+        // Where to look for room on each shelf, so that filling a long one is not quadratic.
         let mut room: HashMap<PackKey, PackKey> = HashMap::new();
         let stored = |key| self.packs.get(&key).cloned().unwrap_or_default();
-        for (id, row) in rows {
-            let old_key = self.rows.get(&id).map(|(key, _)| *key);
+        for (id, unit) in units {
+            let old_key = self.units.get(&id).map(|(key, _)| *key);
             if let Some(key) = old_key {
                 let pack = drafts.entry(key).or_insert_with(|| stored(key));
-                pack.retain(|row| row.job.id != id);
+                pack.retain(|unit| unit.id() != id);
             }
-            let Some(row) = row else { continue };
-            let day = first_key(row.job.listed_ms());
-            let same_day = old_key.filter(|key| (day..day + PACKS_PER_DAY).contains(key));
-            let key = same_day.unwrap_or_else(|| {
-                let key = room.entry(day).or_insert(day);
-                let size = |key| {
-                    drafts
-                        .get(&key)
-                        .or(self.packs.get(&key))
-                        .map_or(0, Vec::len)
-                };
-                while size(*key) >= PACK_JOBS {
+            let Some(unit) = unit else { continue };
+            let (first, capacity) = shelf(&unit, viewer);
+            let same_shelf = old_key.filter(|key| (first..first + SHELF_PACKS).contains(key));
+            let key = same_shelf.unwrap_or_else(|| {
+                let key = room.entry(first).or_insert(first);
+                let pack = |key| drafts.get(&key).or(self.packs.get(&key));
+                while pack(*key).map_or(0, Vec::len) >= capacity {
                     *key += 1;
                 }
                 *key
             });
-            drafts.entry(key).or_insert_with(|| stored(key)).push(row);
+            drafts.entry(key).or_insert_with(|| stored(key)).push(unit);
         }
-        let pack = |(key, rows)| Pack {
+        let pack = |(key, units)| Pack {
             format: FORMAT,
             key,
-            rows,
+            units,
         };
         drafts.into_iter().map(pack).collect()
     }
 
-    /// Replaces packs, and gives the jobs that were or are in them.
-    pub fn install(&mut self, packs: Vec<Pack>) -> Vec<JobId> {
+    /// Replaces packs, and gives the units that were or are in them.
+    pub fn install(&mut self, packs: Vec<Pack>) -> Vec<UnitId> {
         let mut touched = Vec::new();
         // Remove first: a job may have moved from one of these packs to another.
         for pack in &packs {
-            for row in self.packs.remove(&pack.key).into_iter().flatten() {
-                self.rows.remove(&row.job.id);
-                self.departed.remove(&row.job.id);
-                touched.push(row.job.id);
+            for unit in self.packs.remove(&pack.key).into_iter().flatten() {
+                self.units.remove(&unit.id());
+                self.departed.remove(&unit.id());
+                touched.push(unit.id());
             }
         }
-        self.rows.reserve(packs.iter().map(|p| p.rows.len()).sum());
-        for Pack { key, rows, .. } in packs {
-            for row in &rows {
-                self.rows.insert(row.job.id, (key, Arc::clone(row)));
-                self.departed.extend(row.has_departed.then_some(row.job.id));
-                touched.push(row.job.id);
+        let count = packs.iter().map(|pack| pack.units.len()).sum();
+        self.units.reserve(count);
+        for Pack { key, units, .. } in packs {
+            for unit in &units {
+                let id = unit.id();
+                self.units.insert(id, (key, unit.clone()));
+                self.departed.extend(unit.has_departed().then_some(id));
+                touched.push(id);
             }
-            self.packs.insert(key, rows);
+            self.packs.insert(key, units);
         }
         touched
     }

@@ -1,7 +1,7 @@
 //! Choosing what to send, freezing it first, and noting when it fails.
 
 use crate::{Aside, Entry, State, change::Change, error::Halt, head::Fence};
-use jobsheet_domain::{IntentId, JobId};
+use jobsheet_domain::{IntentId, UnitId};
 use jobsheet_protocol::{Counter, SyncRequest, WIRE_VERSION, Withdrawal, limits};
 use std::collections::HashSet;
 
@@ -25,6 +25,19 @@ impl Load {
     pub const EVERYTHING: Self = Self::Batch {
         max_intents: usize::MAX,
     };
+}
+
+impl Entry {
+    /// Blames it. With a `cause` that retrying will not cure, it is set aside at once.
+    pub(crate) fn struck(&self, cause: Option<Aside>) -> Self {
+        let strikes = self.strikes + 1;
+        let worn_out = (strikes >= STRIKES_TO_SET_ASIDE).then_some(Aside::KeepsFailing);
+        Self {
+            strikes,
+            aside: cause.or(self.aside).or(worn_out),
+            ..self.clone()
+        }
+    }
 }
 
 impl State {
@@ -58,6 +71,7 @@ impl State {
     pub fn sealed(&self) -> impl Iterator<Item = &Entry> {
         self.entries()
             .take_while(|entry| entry.counter() <= self.head.sealed_through)
+            .filter(|entry| !entry.awaits_upload || entry.is_withdrawing)
     }
 
     /// The name of whichever drainer last took the lease.
@@ -65,9 +79,9 @@ impl State {
         &self.head.drainer
     }
 
-    /// The entries that are neither set aside nor held back.
+    /// The entries that are neither set aside nor held back, counting uploads.
     pub fn moving_count(&self) -> usize {
-        self.candidates(Load::EVERYTHING).count()
+        self.unblocked().filter(|it| it.aside.is_none()).count()
     }
 
     pub(crate) fn has(&self, load: Load) -> bool {
@@ -82,15 +96,9 @@ impl State {
         Some(change)
     }
 
-    /// Blames one entry. With a `cause` that retrying will not cure, it is set aside at once.
     pub(crate) fn strike(&self, id: IntentId, cause: Option<Aside>) -> Option<Entry> {
-        let mut entry = self.entries().find(|entry| entry.intent.id == id)?.clone();
-        entry.strikes += 1;
-        let is_out = entry.strikes >= STRIKES_TO_SET_ASIDE;
-        entry.aside = cause
-            .or(entry.aside)
-            .or(is_out.then_some(Aside::KeepsFailing));
-        Some(entry)
+        let entry = self.entries().find(|entry| entry.intent.id == id)?;
+        Some(entry.struck(cause))
     }
 
     /// Only a set-aside entry can be withdrawn. It stays until the server has recorded that.
@@ -99,28 +107,39 @@ impl State {
         entry.aside?;
         entry.is_withdrawing = true;
         let mut change = self.begin_change();
+        // An upload can be set aside without having been sealed.
+        change.head.sealed_through = counter.max(self.head.sealed_through);
         change.put(entry);
         Some(change)
     }
 
-    /// The entries that `load` could carry, oldest first. One that is set aside or unreadable
-    /// holds back the rest of its own job, and nothing else.
-    fn candidates(&self, load: Load) -> impl Iterator<Item = &Entry> {
-        let mut held_back: HashSet<JobId> = HashSet::new();
+    /// The entries that nothing holds back, oldest first. One that is set aside or unreadable
+    /// holds back the rest of its own job or record, and a job that is being put at its site.
+    /// An upload holds back nothing.
+    pub(crate) fn unblocked(&self) -> impl Iterator<Item = &Entry> {
+        let mut held_back: HashSet<UnitId> = HashSet::new();
         self.entries().filter(move |entry| {
-            let job = entry.intent.job;
-            let mut unreadable = self.outbox.unreadable.iter();
-            if held_back.contains(&job)
-                || unreadable.any(|u| u.job == Some(job) && u.counter < entry.counter())
-            {
-                return false;
+            let is_stuck = |unit: UnitId| {
+                let mut unreadable = self.outbox.unreadable.iter();
+                held_back.contains(&unit)
+                    || unreadable.any(|u| u.unit == Some(unit) && u.counter < entry.counter())
+            };
+            let (unit, site) = (entry.intent.unit, entry.intent.action.site());
+            let is_blocked = is_stuck(unit) || site.is_some_and(|site| is_stuck(site.into()));
+            if is_blocked || (entry.aside.is_some() && !entry.is_upload()) {
+                held_back.insert(unit);
             }
-            held_back.extend(entry.aside.map(|_| job));
-            match load {
-                Load::Probe => false,
-                Load::Batch { .. } => entry.aside.is_none(),
-                Load::SetAside => entry.aside.is_some() && !entry.is_withdrawing,
-            }
+            !is_blocked
+        })
+    }
+
+    /// The entries that `load` could carry, oldest first.
+    fn candidates(&self, load: Load) -> impl Iterator<Item = &Entry> {
+        self.unblocked().filter(move |entry| match load {
+            _ if entry.awaits_upload => false,
+            Load::Probe => false,
+            Load::Batch { .. } => entry.aside.is_none(),
+            Load::SetAside => entry.aside.is_some() && !entry.is_withdrawing,
         })
     }
 
@@ -157,7 +176,7 @@ impl State {
         let withdrawal = |entry: &Entry| Withdrawal {
             id: entry.intent.id,
             counter: entry.counter(),
-            job: entry.intent.job,
+            unit: entry.intent.unit,
         };
         // Pulling before a restored server has everything again would take that work off the
         // screen for a while.

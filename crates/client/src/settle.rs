@@ -1,24 +1,26 @@
 //! Taking in a reply: its rows, its cursor and its receipts, as one change.
 
 use crate::{
-    Aside, Attention, Entry, Refusal, Row, State,
+    Aside, Attention, Entry, Refusal, State,
     change::{Change, json},
     ports::HistoryWrite,
+    unit::{Scratch, Unit},
 };
-use jobsheet_domain::{IntentId, JobId, Rejection, apply};
+use jobsheet_domain::{Action, IntentId, Rejection, UnitId};
 use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply, limits};
-use serde_json::value::RawValue;
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet};
 
-/// A reply whose jobs can be shared with the replica, so that planning twice copies none.
-pub(crate) type Reply = SyncReply<Arc<Row>>;
+/// A reply whose units can be shared with the replica, so that planning twice copies none.
+pub(crate) type Reply = SyncReply<Unit, Unit>;
 
-pub(crate) fn share_jobs(reply: SyncReply) -> Reply {
+pub(crate) fn share_units(reply: SyncReply) -> Reply {
+    let (job, record) = (
+        |it| Unit::of_job(it, false),
+        |it| Unit::of_record(it, false),
+    );
     let share = |changes: Changes| Changes {
-        jobs: Vec::from_iter(changes.jobs.into_iter().map(|job| Row::new(job, false))),
+        jobs: changes.jobs.into_iter().map(job).collect(),
+        records: changes.records.into_iter().map(record).collect(),
         reset: changes.reset,
         removed: changes.removed,
         people: changes.people,
@@ -43,7 +45,7 @@ impl State {
         change.head.last_sync_ms = Some(now_ms);
         change.head.clock_error_ms = now_ms.saturating_sub(reply.server_ms);
         if let Some(changes) = &reply.changes {
-            self.take_rows(changes, &mut change);
+            self.take_units(changes, &mut change);
         }
         let applied = self.retire(reply, &mut change);
         self.fold_unreturned(&applied, reply, &mut change);
@@ -58,49 +60,20 @@ impl State {
         (change, applied.len())
     }
 
-    /// The server was restored: queue what it may lack, under the same ids and counters.
-    pub(crate) fn plan_resend(&self, history: &[String]) -> Change {
-        let mut change = self.begin_change();
-        change.head.cursor = None;
-        let records = history
-            .iter()
-            .flat_map(|record| serde_json::from_str::<Vec<&RawValue>>(record).unwrap_or_default());
-        for old in records.filter_map(|entry| serde_json::from_str::<Entry>(entry.get()).ok()) {
-            // Rejected on an earlier resend, or still queued from one.
-            let mut refusals = self.attention().flat_map(Attention::refusals);
-            if self.outbox.get(old.counter()).is_some()
-                || refusals.any(|refusal| refusal.intent.id == old.intent.id)
-            {
-                continue;
-            }
-            change.put(Entry {
-                is_resend: true,
-                ..Entry::new(old.intent, old.job_title, self.head.failures)
-            });
-        }
-        change
-    }
-
-    fn take_rows(&self, changes: &Changes<Arc<Row>>, change: &mut Change) {
-        let mut leaving = changes.removed.clone();
+    fn take_units(&self, changes: &Changes<Unit, Unit>, change: &mut Change) {
         if changes.reset {
             change.clear_replica();
             change.head.needs_refill = false;
-            leaving.extend(
-                self.outbox
-                    .jobs()
-                    .chain(self.attention().map(Attention::job)),
-            );
         }
-        // Those that nothing refers to are dropped when the change is prepared.
-        for row in leaving.into_iter().filter_map(|id| self.replica.get(id)) {
-            let departed = Row::new(row.job.clone(), true);
-            change.rows.insert(row.job.id, Some(departed));
+        // Those that nothing needs are dropped when the change is prepared.
+        let leaving = changes
+            .removed
+            .iter()
+            .filter_map(|id| self.replica.get(*id));
+        let arriving = changes.jobs.iter().chain(&changes.records).cloned();
+        for unit in leaving.map(Unit::to_departed).chain(arriving) {
+            change.units.insert(unit.id(), Some(unit));
         }
-        let rows = changes.jobs.iter();
-        change
-            .rows
-            .extend(rows.map(|row| (row.job.id, Some(Arc::clone(row)))));
         change.people.clone_from(&changes.people);
         change.head.is_filled |= !changes.more;
         change.head.was_filled |= !changes.more;
@@ -122,8 +95,14 @@ impl State {
         }
         for (deletion, _) in &rejected {
             for edit in &deletion.supersedes {
-                let title = deletion.job_title.clone();
+                let title = deletion.title.clone();
                 change.put(Entry::new(edit.clone(), title, self.head.failures));
+            }
+        }
+        for (entry, _) in &rejected {
+            // Its upload has the next counter, and is queued afresh if the photo is retried.
+            if matches!(entry.intent.action, Action::AddPhoto(_)) {
+                change.entries.insert(entry.counter() + 1, None);
             }
         }
         self.raise_attention(rejected, change);
@@ -131,25 +110,25 @@ impl State {
     }
 
     fn raise_attention(&self, rejected: Vec<(&Entry, &Rejection)>, change: &mut Change) {
-        let mut items: HashMap<JobId, Vec<Attention>> = HashMap::new();
+        let mut items: HashMap<UnitId, Vec<Attention>> = HashMap::new();
         let mut changed: HashSet<Counter> = HashSet::new();
         for (entry, rejection) in rejected {
-            let job = entry.intent.job;
-            let of_job = items.entry(job).or_insert_with(|| {
-                Vec::from_iter(self.attention().filter(|item| item.job() == job).cloned())
+            let unit = entry.intent.unit;
+            let of_unit = items.entry(unit).or_insert_with(|| {
+                Vec::from_iter(self.attention().filter(|item| item.unit() == unit).cloned())
             });
             let refusal = Refusal {
                 intent: entry.intent.clone(),
                 rejection: rejection.clone(),
             };
-            match of_job.iter_mut().find(|item| item.explains(&refusal)) {
+            match of_unit.iter_mut().find(|item| item.explains(&refusal)) {
                 Some(item) => {
                     item.knock_ons.push(refusal);
                     item.is_seen = false;
                     changed.insert(item.key());
                 }
                 None => {
-                    of_job.push(Attention::new(entry, refusal, self.head.last_counter));
+                    of_unit.push(Attention::new(entry, refusal, self.head.last_counter));
                     changed.insert(entry.counter());
                 }
             }
@@ -162,27 +141,25 @@ impl State {
     }
 
     /// An applied intent must not vanish from the screen just because its row did not come back,
-    /// as happens to an outdated app and to a departed job.
+    /// as happens to an outdated app, to a departed job and to a site that no job is at yet.
     fn fold_unreturned(&self, applied: &[&Entry], reply: &Reply, change: &mut Change) {
         let mut folded = HashMap::new();
         for entry in applied.iter().filter(|entry| !entry.is_resend) {
-            let id = entry.intent.job;
-            let base = match change.rows.get(&id) {
-                Some(Some(row)) if row.has_departed => Some(row),
-                _ if reply.changes.is_none() => self.replica.get(id),
+            let id = entry.intent.unit;
+            let base = match (change.units.get(&id), self.replica.get(id)) {
+                (Some(Some(unit)), _) if unit.has_departed() => Some(unit),
+                (None, stored) if stored.is_none() || reply.changes.is_none() => stored,
                 _ => continue,
             };
-            let (job, _) = folded.entry(id).or_insert_with(|| {
-                let has_departed = base.is_some_and(|row| row.has_departed);
-                (base.map(|row| row.job.clone()), has_departed)
+            let (unit, _) = folded.entry(id).or_insert_with(|| {
+                let has_departed = base.map_or(reply.changes.is_some(), Unit::has_departed);
+                (Scratch::of(base), has_departed)
             });
             // The server's row replaces this guess as soon as the device can have it.
-            let _ = apply(job, &entry.intent, self.actor());
+            let _ = unit.apply(&entry.intent, self.actor());
         }
-        for (id, (job, has_departed)) in folded {
-            change
-                .rows
-                .insert(id, job.map(|job| Row::new(job, has_departed)));
+        for (id, (unit, has_departed)) in folded {
+            change.units.insert(id, unit.into_unit(has_departed));
         }
     }
 }

@@ -1,19 +1,18 @@
 //! This tab's copy of the user's local database.
 
 use crate::{
-    Attention, Entry, Row,
+    Attention, Entry,
     change::Prepared,
     head::Head,
     outbox::{Outbox, Unreadable},
     ports::{Packs, Snapshot},
+    records::RecordIndex,
     replica::{Pack, Replica},
+    unit::Unit,
 };
-use jobsheet_domain::{Actor, DeviceId, JobId, People, Person};
+use jobsheet_domain::{Actor, Audience, DeviceId, People, Person, UnitId};
 use jobsheet_protocol::{Counter, Profile};
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, HashMap};
 
 pub struct State {
     pub(crate) profile: Profile,
@@ -25,8 +24,9 @@ pub struct State {
     pub(crate) attention: BTreeMap<Counter, Attention>,
     pub(crate) unreadable_attention: Vec<Unreadable>,
     pub(crate) replica: Replica,
-    /// The jobs that the outbox changes. Every other job is read from the replica.
-    pub(crate) overlay: HashMap<JobId, Arc<Row>>,
+    /// The units that the outbox changes. Every other is read from the replica.
+    pub(crate) overlay: HashMap<UnitId, Unit>,
+    pub(crate) record_index: RecordIndex,
     /// Whether every pack has been read, and not just today's.
     pub(crate) is_loaded: bool,
     /// A pack did not decode.
@@ -58,6 +58,7 @@ impl State {
             unreadable_attention: Vec::new(),
             replica: Replica::default(),
             overlay: HashMap::new(),
+            record_index: RecordIndex::default(),
             is_loaded: false,
             is_damaged: false,
             jobs_version: 0,
@@ -72,6 +73,11 @@ impl State {
     pub fn me(&self) -> &Person {
         let user = &self.profile.user;
         self.people.get(user.id).unwrap_or(user)
+    }
+
+    pub fn audience(&self) -> Audience {
+        let me = self.me();
+        Audience::of(me.id, me.role)
     }
 
     pub fn people(&self) -> &People {
@@ -94,8 +100,8 @@ impl State {
         self.outbox.iter()
     }
 
-    pub fn entries_of(&self, job: JobId) -> impl DoubleEndedIterator<Item = &Entry> {
-        self.outbox.of_job(job)
+    pub fn entries_of(&self, unit: impl Into<UnitId>) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.outbox.of_unit(unit.into())
     }
 
     /// Oldest first.
@@ -162,13 +168,14 @@ impl State {
         self.jobs_version
     }
 
-    /// A job on the device is, or was, the user's. The server checks that for itself.
+    /// A job or site on the device is, or was, the user's. The server checks that for itself.
     pub(crate) fn actor(&self) -> Actor<'_> {
         let me = self.me();
         Actor {
             user: me.id,
             role: me.role,
-            has_held_job: true,
+            has_held_unit: true,
+            has_held_site: true,
             people: &self.people,
         }
     }
@@ -226,7 +233,7 @@ impl State {
             .filter_map(|bytes| Pack::decode(bytes));
         let decoded: Vec<Pack> = decoded.collect();
         self.is_damaged |= decoded.len() < snapshot.packs.len();
-        self.replica.install(decoded);
+        self.install(decoded);
         self.rebuild_overlay();
         self.jobs_version += 1;
     }
@@ -241,11 +248,11 @@ impl State {
         if change.clears_replica {
             self.clear_replica();
         }
-        let mut touched = self.replica.install(packs);
+        let mut touched = self.install(packs);
         for (counter, entry) in change.entries {
             match entry {
                 Some(entry) => {
-                    touched.push(entry.intent.job);
+                    touched.push(entry.intent.unit);
                     self.outbox.put(entry);
                 }
                 None => touched.extend(self.outbox.remove(counter)),
@@ -270,7 +277,15 @@ impl State {
         }
     }
 
+    fn install(&mut self, packs: Vec<Pack>) -> Vec<UnitId> {
+        if packs.iter().any(Pack::is_of_records) {
+            self.record_index.invalidate();
+        }
+        self.replica.install(packs)
+    }
+
     fn clear_replica(&mut self) {
+        self.record_index.invalidate();
         self.replica = Replica::default();
         self.is_damaged = false;
     }

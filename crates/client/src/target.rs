@@ -1,34 +1,80 @@
-//! Which part of a job an intent is about.
+//! Which part of a job or record an intent is about.
 
-use jobsheet_domain::{Action, Edit, Field, Intent, NoteId, VisitId};
+use jobsheet_domain::{
+    Action, AssetId, ChecklistId, Edit, EvidenceId, Field, Intent, ItemRef, Property, VisitId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// The whole job: its creation or deletion.
     Job,
     Detail(Field),
+    Place,
+    /// Its adding or dropping.
+    Visit(VisitId),
     Engineer(VisitId),
     Schedule(VisitId),
     Status,
-    Note(NoteId),
-    Item(VisitId, u16),
+    /// Its adding or dropping.
+    Checklist(ChecklistId),
+    Item(ItemRef),
+    /// A note, block of time, signature or photo, with its upload.
+    Evidence(EvidenceId),
+    /// Stopping whichever timer is running.
+    Timer,
     Parts,
+    /// The whole record: its creation or archiving.
+    Record,
+    /// Of the record, or of one of a site's assets.
+    Property(Option<AssetId>, Property),
+    /// Its adding or archiving.
+    Asset(AssetId),
+    /// Whose a site is.
+    Customer,
+    /// A template's.
+    Items,
 }
 
 impl Target {
     pub fn of(intent: &Intent) -> Self {
         match &intent.action {
             Action::Create(_) | Action::Delete => Self::Job,
-            Action::Edit(Edit::Detail { field, .. }) => Self::Detail(*field),
-            Action::Edit(Edit::Assign { visit, .. }) => Self::Engineer(*visit),
-            Action::Edit(Edit::Reschedule { visit, .. }) => Self::Schedule(*visit),
+            Action::Edit(edit) => Self::of_edit(edit),
             Action::Cancel { .. } | Action::Step { .. } => Self::Status,
-            Action::AddNote { .. } => Self::Note(intent.id.into()),
-            Action::Edit(Edit::Note { note, .. }) | Action::DeleteNote { note } => {
-                Self::Note(*note)
-            }
-            Action::Tick { visit, item, .. } => Self::Item(*visit, *item),
+            Action::AddVisit { .. } => Self::Visit(intent.id.into()),
+            Action::DropVisit { visit } => Self::Visit(*visit),
+            Action::AddChecklist { .. } => Self::Checklist(intent.id.into()),
+            Action::DropChecklist { checklist } => Self::Checklist(*checklist),
+            Action::Answer { at, .. } => Self::Item(*at),
+            Action::Clock { activity: None } => Self::Timer,
+            Action::AddNote { .. }
+            | Action::Clock { .. }
+            | Action::AddTime { .. }
+            | Action::AddPhoto(_)
+            | Action::Sign(_) => Self::Evidence(intent.id.into()),
+            Action::PhotoStored(_) => Self::Evidence(crate::photo::twin(intent.id).into()),
+            Action::Remove { evidence } => Self::Evidence(*evidence),
             Action::AddPart { .. } => Self::Parts,
+            Action::CreateRecord { .. } => Self::Record,
+            Action::AddAsset { asset, .. } => Self::Asset(*asset),
+            Action::Archive { asset, .. } => asset.map_or(Self::Record, Self::Asset),
+        }
+    }
+
+    fn of_edit(edit: &Edit) -> Self {
+        match *edit {
+            Edit::Detail { field, .. } => Self::Detail(field),
+            Edit::Place { .. } => Self::Place,
+            Edit::Assign { visit, .. } => Self::Engineer(visit),
+            Edit::Reschedule { visit, .. } => Self::Schedule(visit),
+            Edit::Note { note: id, .. }
+            | Edit::Caption { photo: id, .. }
+            | Edit::Time { block: id, .. } => Self::Evidence(id),
+            Edit::Property {
+                asset, property, ..
+            } => Self::Property(asset, property),
+            Edit::Customer { .. } => Self::Customer,
+            Edit::Items { .. } => Self::Items,
         }
     }
 }

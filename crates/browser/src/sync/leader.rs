@@ -1,6 +1,6 @@
 //! The leading tab's loop: run a round, then wait for a reason to run another.
 
-use super::{Tab, Wake, events::EventStream};
+use super::{Tab, Wake, courier::Courier, events::EventStream};
 use crate::{
     lock::Lock,
     recovery::{self, Trigger},
@@ -8,7 +8,7 @@ use crate::{
 };
 use futures::{
     FutureExt, StreamExt,
-    channel::mpsc::{self, UnboundedReceiver},
+    channel::mpsc::{self, UnboundedReceiver, UnboundedSender},
     select_biased,
     stream::FuturesUnordered,
 };
@@ -36,6 +36,7 @@ pub(super) async fn stand(tab: Rc<Tab>) {
             lock,
             wakes,
             drainer: Drainer::named(runtime::name()),
+            courier: Courier::spawn(&tab),
             stream: None,
         };
         leader.lead().await;
@@ -48,6 +49,7 @@ struct Leader<'a> {
     lock: Lock,
     wakes: UnboundedReceiver<Wake>,
     drainer: Drainer,
+    courier: UnboundedSender<Wake>,
     stream: Option<EventStream>,
 }
 
@@ -80,7 +82,17 @@ impl Leader<'_> {
                 tab.report(status);
             }
         };
-        tab.round(&mut self.drainer, &report).await
+        let next = tab.round(&mut self.drainer, &report).await;
+        // The link works, and a photo may have got its receipt.
+        if self.drainer.status().failure.is_none() {
+            self.wake_courier(Wake::Work);
+        }
+        next
+    }
+
+    fn wake_courier(&self, wake: Wake) {
+        // It stops before the leader only if the tab has ended.
+        let _ = self.courier.unbounded_send(wake);
     }
 
     async fn wait(&mut self, next: Next) {
@@ -108,15 +120,15 @@ impl Leader<'_> {
     /// Gives how soon `wake` needs a round, if it still does.
     fn heed(&mut self, wake: Wake) -> Option<u32> {
         let jitter_ms = (Browser.random_fraction() * RECONNECT_JITTER_MS) as u32;
+        if matches!(wake, Wake::Everything | Wake::Online) {
+            self.drainer.retry_set_aside();
+            self.wake_courier(wake);
+        }
         match wake {
             Wake::Work => self.tab.is_wanted.get().then_some(0),
-            Wake::Everything => {
-                self.drainer.retry_set_aside();
-                Some(0)
-            }
+            Wake::Everything => Some(0),
             Wake::Online => {
                 self.drainer.link_changed(true);
-                self.drainer.retry_set_aside();
                 // The old connection may be dead without knowing it.
                 self.stream = None;
                 Some(jitter_ms)

@@ -1,9 +1,13 @@
 //! Joins one tab to its user's other tabs, and to the server.
 //!
-//! Any tab may write to the outbox. One of them, the leader, listens to the server and drains.
+//! Any tab may write to the outbox. One of them, the leader, listens to the server, drains and
+//! uploads.
 
 pub mod background;
+mod courier;
 mod events;
+mod export;
+mod images;
 mod leader;
 pub(crate) mod rebuild;
 mod round;

@@ -1,20 +1,17 @@
-//! When to exchange with the server, and how long to wait after a failure.
+//! When to exchange with the server.
 
 mod batch_size;
 mod round;
 
 use crate::{
-    Client, SyncFailure,
+    Client, Next, SyncFailure,
+    backoff::{Backoff, FIRST_BACKOFF_MS},
     error::Halt,
     ports::{Environment, Store, Transport},
 };
 use batch_size::BatchSize;
 use round::Round;
 use serde::{Deserialize, Serialize};
-
-const FIRST_BACKOFF_MS: u32 = 1_000;
-/// Short, as a phone is often not told that its signal is back.
-const MAX_BACKOFF_MS: u32 = 15_000;
 
 /// What the banner says.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,17 +33,6 @@ impl SyncStatus {
     }
 }
 
-/// When the next round is due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Next {
-    /// When something happens.
-    Idle,
-    /// After this long, or sooner if something happens.
-    Within { ms: u32 },
-    /// After this long, whatever happens.
-    NotBefore { ms: u32 },
-}
-
 /// Sends the outbox and pulls changes. Two at once are wasteful, but safe.
 #[derive(Default)]
 pub struct Drainer {
@@ -54,7 +40,7 @@ pub struct Drainer {
     status: SyncStatus,
     is_link_good: bool,
     batch_size: BatchSize,
-    failed_rounds: u32,
+    backoff: Backoff,
     has_tried_set_aside: bool,
 }
 
@@ -75,7 +61,7 @@ impl Drainer {
     pub fn link_changed(&mut self, is_online: bool) {
         self.is_link_good = is_online;
         if is_online {
-            self.failed_rounds = 0;
+            self.backoff.reset();
             let failure = &mut self.status.failure;
             failure.take_if(|failure| *failure == SyncFailure::Unreachable);
         }
@@ -98,9 +84,12 @@ impl Drainer {
         let outcome = Round::run(self, client, transport, &report).await;
         self.status.is_syncing = outcome == Ok(true);
         let next = match outcome {
-            Ok(true) => Next::Within { ms: 0 },
+            Ok(true) => Next::AT_ONCE,
             Ok(false) => self.finish(),
-            Err(Halt::Failed(failure)) => self.back_off(failure, &client.environment),
+            Err(Halt::Failed(failure)) => {
+                let failure = self.status.failure.insert(failure);
+                self.backoff.after(failure, &client.environment)
+            }
             Err(Halt::Deposed) => Next::Within {
                 ms: FIRST_BACKOFF_MS,
             },
@@ -111,24 +100,9 @@ impl Drainer {
 
     fn finish(&mut self) -> Next {
         self.status.synced = 0;
-        self.failed_rounds = 0;
+        self.backoff.reset();
         self.batch_size = BatchSize::default();
         self.has_tried_set_aside = true;
         Next::Idle
-    }
-
-    fn back_off(&mut self, failure: SyncFailure, environment: &impl Environment) -> Next {
-        let ceiling_ms = MAX_BACKOFF_MS.min(FIRST_BACKOFF_MS << self.failed_rounds.min(8));
-        self.failed_rounds += 1;
-        // Jitter, so that a fleet does not return to a restarted server all at once.
-        let jitter = |ms: u32| (f64::from(ms) * environment.random_fraction()) as u32;
-        match self.status.failure.insert(failure) {
-            SyncFailure::RateLimited { wait_ms } => Next::NotBefore {
-                ms: *wait_ms + jitter(FIRST_BACKOFF_MS),
-            },
-            _ => Next::Within {
-                ms: ceiling_ms / 2 + jitter(ceiling_ms / 2),
-            },
-        }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     head::Fence,
     ports::{Environment, Store, Transport},
     seal::Load,
-    settle::share_jobs,
+    settle::share_units,
 };
 use jobsheet_domain::{DeviceId, IntentId};
 use jobsheet_protocol::{Cursor, SyncReply, WIRE_VERSION};
@@ -111,7 +111,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
     }
 
     async fn settle(&mut self, sent: &Sent, reply: SyncReply) -> HasMore {
-        let reply = share_jobs(reply);
+        let reply = share_units(reply);
         let now_ms = self.client.environment.now_ms();
         let settle = self.client.commit(|state| {
             self.check(state, sent)?;
@@ -147,18 +147,17 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
 
     async fn fail(&mut self, sent: &Sent, failure: SyncFailure) -> HasMore {
         let is_too_large = failure == SyncFailure::TooLarge;
-        let is_vague = matches!(failure, SyncFailure::Unreachable | SyncFailure::Transient);
-        let is_batch_at_fault = is_too_large || (is_vague && self.has_answered);
+        let is_batch_at_fault = is_too_large || (failure.is_vague() && self.has_answered);
         self.drainer.is_link_good &= is_too_large;
         match sent.first {
             Some(id) if is_batch_at_fault && sent.intents == 1 => {
                 let cause = is_too_large.then_some(Aside::TooLarge);
-                let strike = self.client.change(|state| {
+                let plan = |state: &State| {
                     let mut change = state.begin_change();
                     change.put(state.strike(id, cause)?);
                     Some(change)
-                });
-                strike.await?;
+                };
+                self.client.change(&plan).await?;
                 return self.go_past(id, failure).map(|()| true);
             }
             Some(_) if is_batch_at_fault => {
@@ -172,7 +171,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             None => self.drainer.batch_size = BatchSize::default(),
         }
         if !self.client.environment.claims_offline() {
-            self.client.change(State::plan_failure).await?;
+            self.client.change(&State::plan_failure).await?;
         }
         Err(Halt::Failed(failure))
     }

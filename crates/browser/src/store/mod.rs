@@ -1,17 +1,19 @@
 //! One user's local database, in IndexedDB.
 
+mod images;
+mod tables;
+
 use crate::database::{Access, Database, Failure, Migration, named, pairs, set, text};
 use futures::future::{join, join4};
-use idb::{KeyPath, KeyRange, ObjectStore, ObjectStoreParams, Query, Transaction};
+use idb::{KeyPath, ObjectStore, ObjectStoreParams, Transaction};
 use jobsheet_client::{
     StorageError,
-    ports::{HistoryWrite, Packs, Records, Snapshot, Store, Write},
+    ports::{ImageKey, Packs, Snapshot, Store, Write},
 };
-use jobsheet_protocol::Counter;
-use js_sys::{Array, Object, Reflect, Uint8Array};
 use std::cell::OnceCell;
+use tables::{by_counter, read_packs, write_history, write_packs, write_records};
 use uuid::Uuid;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 
 const META: &str = "meta";
 const OUTBOX: &str = "outbox";
@@ -19,17 +21,17 @@ const ATTENTION: &str = "attention";
 const PACKS: &str = "packs";
 const HISTORY: &str = "history";
 const DRAFTS: &str = "drafts";
+const IMAGES: &str = "images";
 
 const HEAD: &str = "head";
 const PEOPLE: &str = "people";
 const PASS: &str = "pass";
-/// The fields of a pack's record. The revision is indexed, so a tab reads only what has changed.
+/// A field of a pack's record. It is indexed, so a tab reads only what has changed.
 const REVISION: &str = "revision";
-const BYTES: &str = "bytes";
 
 const MIGRATIONS: &[Migration] = &[
     |database| {
-        for name in [META, OUTBOX, ATTENTION, HISTORY, DRAFTS] {
+        for name in [META, OUTBOX, ATTENTION, HISTORY, DRAFTS, IMAGES] {
             database.create_object_store(name, ObjectStoreParams::new())?;
         }
         let packs = database.create_object_store(PACKS, ObjectStoreParams::new())?;
@@ -207,15 +209,33 @@ impl Store for UserStore {
             if let Some(history) = &write.history {
                 write_history(&transaction.object_store(HISTORY)?, history, write)?;
             }
+            for image in &write.images {
+                images::put(transaction, &image.key, &image.bytes.as_slice().into())?;
+            }
             Ok(true)
         };
-        let stores = [META, OUTBOX, ATTENTION, PACKS, HISTORY];
-        let is_committed = self.database.transact(&stores, Access::Write, commit);
+        let stores: &[&str] = match write.images.is_empty() {
+            true => &[META, OUTBOX, ATTENTION, PACKS, HISTORY],
+            false => &[META, OUTBOX, ATTENTION, PACKS, HISTORY, IMAGES],
+        };
+        let is_committed = self.database.transact(stores, Access::Write, commit);
         let is_committed = is_committed.await?;
         if is_committed {
             (self.on_commit)();
         }
         Ok(is_committed)
+    }
+
+    async fn image(&self, key: &ImageKey) -> Result<Option<Vec<u8>>, StorageError> {
+        Ok(self.read_image(key).await?.map(|bytes| bytes.to_vec()))
+    }
+
+    async fn image_keys(&self) -> Result<Vec<ImageKey>, StorageError> {
+        self.read_image_keys().await
+    }
+
+    async fn evict(&self, base: Option<&str>, keys: &[ImageKey]) -> Result<bool, StorageError> {
+        self.delete_images(base, keys).await
     }
 }
 
@@ -228,74 +248,4 @@ fn split(stored: &str) -> Option<(&str, &str)> {
 async fn get(store: &ObjectStore, key: &str) -> Result<Option<String>, Failure> {
     let value = store.get(JsValue::from_str(key))?.await?;
     Ok(value.as_ref().map(text))
-}
-
-fn by_counter(pairs: Vec<(JsValue, String)>) -> Vec<(Counter, String)> {
-    let numbered = |(key, text): (JsValue, String)| Some((key.as_f64()? as Counter, text));
-    pairs.into_iter().filter_map(numbered).collect()
-}
-
-fn between(first: f64, last: f64) -> Result<Query, Failure> {
-    Ok(KeyRange::bound(&first.into(), &last.into(), None, None)?.into())
-}
-
-async fn read_packs(transaction: &Transaction, packs: Packs) -> Result<Vec<Vec<u8>>, Failure> {
-    let store = transaction.object_store(PACKS)?;
-    let request = match packs {
-        Packs::All => store.get_all(None, None),
-        Packs::Within(keys) => store.get_all(
-            Some(between(*keys.start() as f64, *keys.end() as f64)?),
-            None,
-        ),
-        Packs::WrittenAfter(revision) => {
-            let later = KeyRange::lower_bound(&revision.into(), Some(true))?;
-            store.index(REVISION)?.get_all(Some(later.into()), None)
-        }
-    };
-    let field = JsValue::from_str(BYTES);
-    let bytes = |record: &JsValue| {
-        let bytes = Reflect::get(record, &field).ok()?;
-        Some(bytes.dyn_ref::<Uint8Array>()?.to_vec())
-    };
-    let records = request?.await?;
-    Ok(records
-        .iter()
-        .map(|r| bytes(r).unwrap_or_default())
-        .collect())
-}
-
-fn write_records(store: &ObjectStore, records: &Records) -> Result<(), Failure> {
-    for keys in &records.delete {
-        store.delete(between((*keys.start()).into(), (*keys.end()).into())?)?;
-    }
-    for (key, record) in &records.put {
-        store.put(&record.into(), Some(&(*key).into()))?;
-    }
-    Ok(())
-}
-
-fn write_packs(store: &ObjectStore, write: &Write) -> Result<(), Failure> {
-    if write.clear_packs {
-        store.clear()?;
-    }
-    for (key, bytes) in &write.packs {
-        let record = Object::new();
-        Reflect::set(&record, &REVISION.into(), &write.revision.into())?;
-        Reflect::set(&record, &BYTES.into(), &Uint8Array::from(bytes.as_slice()))?;
-        store.put(&record, Some(&(*key as f64).into()))?;
-    }
-    Ok(())
-}
-
-/// Keys are `[time, revision]`: ordered by age, and unique even within a millisecond.
-fn write_history(
-    store: &ObjectStore,
-    history: &HistoryWrite,
-    write: &Write,
-) -> Result<(), Failure> {
-    let expiry = Array::of1(&(history.expire_before_ms as f64).into());
-    store.delete(KeyRange::upper_bound(&expiry, None)?)?;
-    let key = Array::of2(&(history.settled_ms as f64).into(), &write.revision.into());
-    store.put(&history.record.as_str().into(), Some(&key))?;
-    Ok(())
 }

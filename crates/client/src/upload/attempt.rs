@@ -1,0 +1,111 @@
+//! One try at one photo: send its images, then commit what came of it.
+
+use crate::{
+    Aside, Client, Entry, State, SyncFailure,
+    change::Change,
+    photo::{images_of, keys},
+    ports::{Environment, ImageKey, ImageTransport, Store},
+};
+use jobsheet_domain::Digest;
+use jobsheet_protocol::Welcome;
+
+pub(super) struct Attempt {
+    pub entry: Entry,
+    /// [`Head::restores`](crate::head::Head::restores) before the first byte was sent.
+    restores: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Confirmed,
+    /// By the photo's own fault, with the cause if retrying will not cure it.
+    Failed(Option<Aside>),
+}
+
+/// An error is a failure that any other photo would meet too.
+type Tried = Result<Outcome, SyncFailure>;
+
+impl Attempt {
+    pub fn new(entry: &Entry, state: &State) -> Self {
+        Self {
+            entry: entry.clone(),
+            restores: state.head.restores,
+        }
+    }
+
+    pub async fn run<S: Store, E: Environment>(
+        &self,
+        client: &Client<S, E>,
+        transport: &impl ImageTransport,
+    ) -> Tried {
+        let tried = self.send(client.store(), transport).await;
+        let plan = |state: &State| match tried {
+            Ok(outcome) => self.plan(state, outcome),
+            Err(_) if client.environment.claims_offline() => None,
+            Err(_) => state.plan_failure(),
+        };
+        client.change(&plan).await.map_err(SyncFailure::Storage)?;
+        tried
+    }
+
+    async fn send(&self, store: &impl Store, transport: &impl ImageTransport) -> Tried {
+        let intent = &self.entry.intent;
+        let both = images_of(intent).map(|images| keys(intent.unit.job(), images));
+        for key in both.iter().flatten() {
+            let outcome = match store.image(key).await {
+                Ok(Some(bytes)) if Digest::of(&bytes) == key.digest => {
+                    put(transport, key, bytes).await?
+                }
+                // It was confirmed once and then evicted, so the server's copy is the only one.
+                Ok(_) if self.entry.is_resend => Outcome::Confirmed,
+                Ok(_) => Outcome::Failed(Some(Aside::KeepsFailing)),
+                Err(error) if error.is_final() => return Err(SyncFailure::Storage(error)),
+                Err(_) => Outcome::Failed(None),
+            };
+            if outcome != Outcome::Confirmed {
+                return Ok(outcome);
+            }
+        }
+        Ok(Outcome::Confirmed)
+    }
+
+    fn plan(&self, state: &State, outcome: Outcome) -> Option<Change> {
+        let entry = state.outbox.get(self.entry.counter());
+        // The server that confirmed the images may be the one that a restore has since replaced.
+        let entry = entry.filter(|it| it.is_uploading() && state.head.restores == self.restores)?;
+        let mut change = state.begin_change();
+        change.put(match outcome {
+            Outcome::Confirmed => Entry {
+                awaits_upload: false,
+                strikes: 0,
+                aside: None,
+                ..entry.clone()
+            },
+            Outcome::Failed(cause) => entry.struck(cause),
+        });
+        Some(change)
+    }
+}
+
+async fn put(transport: &impl ImageTransport, key: &ImageKey, bytes: Vec<u8>) -> Tried {
+    let failure = match transport.put(key, bytes).await {
+        Some(answer) if answer.json().as_ref() == Some(&key.digest) => {
+            return Ok(Outcome::Confirmed);
+        }
+        Some(answer) => answer.failure(),
+        None => SyncFailure::Unreachable,
+    };
+    if failure == SyncFailure::TooLarge {
+        return Ok(Outcome::Failed(Some(Aside::TooLarge)));
+    }
+    // A dead link must set nothing aside, so the photo is blamed only if the server is there.
+    match failure.is_vague() && is_answering(transport).await {
+        true => Ok(Outcome::Failed(None)),
+        false => Err(failure),
+    }
+}
+
+async fn is_answering(transport: &impl ImageTransport) -> bool {
+    let answer = transport.probe().await;
+    answer.is_some_and(|answer| answer.json::<Welcome>().is_some())
+}
