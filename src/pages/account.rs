@@ -1,13 +1,18 @@
-//! `/account`: who is signed in, signing in again, and signing out.
+//! `/account`: who is signed in, their registration number, signing in again, and signing out.
 
-use super::{sign_in::SignInForm, sign_out::SignOut};
+use super::{
+    records::{PropertyFields, RecordForm, badge},
+    sign_in::SignInForm,
+    sign_out::SignOut,
+};
 use crate::{
-    components::{Card, PageTitle, When},
+    components::{AttentionList, Card, FormError, PageTitle, When, on_submit},
     state::Session,
     words,
 };
 use jobsheet_browser::account::SignIn;
-use jobsheet_client::SyncFailure;
+use jobsheet_client::{State, SyncFailure};
+use jobsheet_domain::{Kind, RecordId, UnitId};
 use jobsheet_protocol::Profile;
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
@@ -49,6 +54,29 @@ pub fn AccountPage() -> impl IntoView {
                 </dl>
                 <SignOut />
             </Card>
+            <When holds=session.select(State::is_loaded)>
+                <Registration />
+            </When>
         </div>
     }
+}
+
+#[component]
+fn Registration() -> impl IntoView {
+    let id = Session::current().peek(|state| RecordId::registration(state.me().id));
+    let form = RecordForm::editing(Kind::Registration, id, format!("record/{id}"));
+    view! {
+        <Card title="On your reports">
+            <form class="stack" on:submit=on_submit(move || form.save())>
+                <PropertyFields form />
+                <FormError error=form.changes.draft.error />
+                <div class="job-state">
+                    <button class="button">"Save"</button>
+                    {badge(move |state| state.badge(id))}
+                </div>
+            </form>
+        </Card>
+        <AttentionList unit=UnitId::from(id) />
+    }
+    .into_any()
 }

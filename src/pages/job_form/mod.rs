@@ -2,19 +2,24 @@
 
 mod model;
 
+pub(super) use model::DEFAULT_MINUTES;
+
+use super::records::{
+    AssetChoice, RecordChoice, Select,
+    changes::{Changes, ENGINEER, START},
+    replace_page,
+};
 use crate::{
     components::{
         BackLink, DraftField, FormError, Kind, PageTitle, Picker, TextField, When, on_submit,
     },
-    state::{Draft, Session},
+    state::Session,
     words,
 };
 use jobsheet_browser::time;
-use jobsheet_client::ActError;
-use jobsheet_domain::{Field, JobId, Rejection, Schedule, UserId};
+use jobsheet_domain::{Field, JobId, Place, Schedule, UserId};
 use leptos::prelude::*;
-use leptos_router::{NavigateOptions, hooks::use_navigate};
-use model::{CHECKLIST, DEFAULT_MINUTES, DURATION, ENGINEER, JobForm, Plan, START};
+use model::{CHECKLIST, DURATION, JobForm, Plan, TEMPLATE};
 
 /// A new job starts at the next quarter of an hour.
 const START_STEP_MS: i64 = 15 * 60 * 1_000;
@@ -34,25 +39,22 @@ pub fn NewJobPage() -> impl IntoView {
         ..Plan::default()
     };
     let form = JobForm {
-        draft: Draft::new(session, "new-job".into()),
+        changes: Changes::new(session, "new-job".into()),
         saved: Signal::stored(blank),
     };
-    let open = opener();
+    let go = replace_page();
     let create = on_submit(move || {
         let job = untrack(|| form.new_job());
         let create = session.perform(async |tab| tab.client.create(job).await);
-        form.draft.submit(create, open.clone());
+        form.changes
+            .draft
+            .submit(create, move |id| go.run(format!("/jobs/{id}")));
     });
     view! {
         <form class="page narrow" on:submit=create novalidate>
             <PageTitle title="New job" />
             <Fields form>
-                <DraftField
-                    draft=form.draft
-                    label=CHECKLIST
-                    kind=Kind::Lines
-                    placeholder="One item on each line"
-                />
+                <Checklist form />
             </Fields>
             <Buttons form label="Create job" back="/" />
         </form>
@@ -82,47 +84,24 @@ fn EditJob(id: JobId) -> impl IntoView {
     let saved = session.select(move |state| {
         state
             .job(id)
-            .map(|row| Plan::of(&row.job))
+            .map(|row| Plan::of(&row.job, state.audience()))
             .unwrap_or_default()
     });
     let form = JobForm {
-        draft: Draft::new(session, format!("edit/{id}")),
+        changes: Changes::new(session, format!("edit/{id}")),
         saved: saved.into(),
     };
-    let open = opener();
+    let go = replace_page();
+    let open = Callback::new(move |()| go.run(format!("/jobs/{id}")));
     let save = on_submit(move || {
         let edits = untrack(|| form.edits());
-        let save = async move {
-            let outcome = session.act(id, edits).await;
-            // The error shows the other value. Saving again then chooses the user's.
-            if let Err(ActError::Refused(Rejection::Clash { retry })) = &outcome
-                && saved.try_read_untracked().is_some()
-            {
-                form.accept_replaced(retry);
-            }
-            outcome.map(|()| id)
-        };
-        form.draft.submit(save, open.clone());
+        form.changes.save_edits(id.into(), edits, Some(open));
     });
     view! {
         <form class="stack" on:submit=save novalidate>
             <Fields form />
             <Buttons form label="Save changes" back=format!("/jobs/{id}") />
         </form>
-    }
-}
-
-/// Goes to a job's page, leaving the spent form out of the history.
-fn opener() -> impl Fn(JobId) + Clone {
-    let navigate = use_navigate();
-    move |id| {
-        navigate(
-            &format!("/jobs/{id}"),
-            NavigateOptions {
-                replace: true,
-                ..Default::default()
-            },
-        )
     }
 }
 
@@ -158,6 +137,7 @@ fn Fields(form: JobForm, #[prop(optional)] children: Option<Children>) -> impl I
             </div> {children.map(|children| children())}
         </div>
         <div class="card">
+            <Site form />
             <div class="field-row">
                 {detail(Field::Customer, Kind::Line)}{detail(Field::Phone, Kind::Phone)}
             </div>
@@ -168,12 +148,62 @@ fn Fields(form: JobForm, #[prop(optional)] children: Option<Children>) -> impl I
 }
 
 #[component]
+fn Site(form: JobForm) -> impl IntoView {
+    let place = Signal::derive(move || form.place());
+    let chosen = Signal::derive(move || place.get().map(|place| place.site));
+    let pick_site = Callback::new(move |site: Option<_>| {
+        form.set_place(site.map(|site| Place { site, asset: None }));
+    });
+    let pick_asset = Callback::new(move |place| form.set_place(Some(place)));
+    view! {
+        <RecordChoice kind=jobsheet_domain::Kind::Site chosen on_pick=pick_site />
+        <When holds=move || chosen.get().is_some()>
+            <AssetChoice place on_pick=pick_asset />
+        </When>
+    }
+    .into_any()
+}
+
+/// A template, or else items to tick.
+#[component]
+fn Checklist(form: JobForm) -> impl IntoView {
+    let Changes { session, draft } = form.changes;
+    let value = Signal::derive(move || draft.text(TEMPLATE));
+    let options = session.select(move |state| {
+        let mut templates = state.find_records(jobsheet_domain::Kind::Template, "", true);
+        // One that was archived after it was chosen must not be used unseen.
+        templates.retain(|it| !it.is_archived || it.id.to_string() == value.get());
+        let options = templates
+            .iter()
+            .map(|it| (it.id.to_string(), it.name().to_owned()));
+        Vec::from_iter(
+            [(String::new(), "None".to_owned())]
+                .into_iter()
+                .chain(options),
+        )
+    });
+    let on_pick = Callback::new(move |id| draft.set(TEMPLATE, id));
+    view! {
+        <Select label=TEMPLATE options=options.into() value on_pick />
+        <When holds=move || form.template().is_none()>
+            <DraftField
+                draft
+                label=CHECKLIST
+                kind=Kind::Lines
+                placeholder="One item on each line"
+            />
+        </When>
+    }
+    .into_any()
+}
+
+#[component]
 fn Buttons(form: JobForm, label: &'static str, #[prop(into)] back: String) -> impl IntoView {
     view! {
-        <FormError error=form.draft.error />
+        <FormError error=form.changes.draft.error />
         <div class="buttons">
             <button class="button primary">{label}</button>
-            <a class="button" href=back on:click=move |_| form.draft.discard()>
+            <a class="button" href=back on:click=move |_| form.changes.draft.discard()>
                 "Discard"
             </a>
         </div>

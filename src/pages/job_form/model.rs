@@ -1,42 +1,51 @@
 //! Between a job form's text and the intents that it stands for.
 
-use crate::{state::Draft, words};
+use crate::{
+    pages::records::{
+        changes::{Changes, ENGINEER, PLACE, START},
+        lines,
+    },
+    words,
+};
 use jobsheet_browser::time;
-use jobsheet_domain::{Action, Details, Edit, Field, Job, NewJob, Schedule, Swap, UserId, VisitId};
+use jobsheet_client::State;
+use jobsheet_domain::{
+    Audience, Details, Edit, Field, Form, Item, Job, NewJob, Place, Property, RecordId, Schedule,
+    UserId, VisitId,
+};
 use leptos::prelude::*;
-use serde::{Serialize, de::DeserializeOwned};
 
-pub const START: &str = "Start";
 pub const DURATION: &str = "Duration (minutes)";
-pub const ENGINEER: &str = "Engineer";
 pub const CHECKLIST: &str = "Checklist";
+pub const TEMPLATE: &str = "Checklist template";
 pub const DEFAULT_MINUTES: u32 = 60;
+const FILLED_BY_SITE: [Field; 3] = [Field::Customer, Field::Phone, Field::Address];
 
 /// What the form can change.
 #[derive(Clone, Default, PartialEq)]
 pub struct Plan {
     pub details: Details,
+    pub place: Option<Place>,
     pub visit: Option<VisitId>,
     pub engineer: Option<UserId>,
     pub schedule: Option<Schedule>,
 }
 
-/// Inputs follow `saved` until they are touched. From then on the draft holds the user's text
-/// and the value that they saw it replace, so a change made meanwhile is a clash, not a loss.
 #[derive(Clone, Copy)]
 pub struct JobForm {
-    pub draft: Draft,
+    pub changes: Changes,
     pub saved: Signal<Plan>,
 }
 
 impl Plan {
-    pub fn of(job: &Job) -> Self {
-        let visit = job.current_visit();
+    pub fn of(job: &Job, viewer: Audience) -> Self {
+        let visit = job.visit_for(viewer);
         Self {
             details: job.details.clone(),
+            place: job.place,
             visit: visit.map(|visit| visit.id),
             engineer: visit.and_then(|visit| visit.engineer),
-            schedule: job.schedule(),
+            schedule: visit.and_then(|visit| visit.schedule),
         }
     }
 }
@@ -47,16 +56,27 @@ fn detail_labelled(label: &str) -> Option<Field> {
         .find(|field| words::field(*field) == label)
 }
 
-fn replaced_key(label: &str) -> String {
-    format!("replaced {label}")
+/// What a site and its customer have for one of a job's details.
+fn site_detail(site: RecordId, field: Field, state: &State) -> Option<String> {
+    let site = state.record(site)?;
+    let customer = site.site()?.customer.and_then(|id| state.record(id));
+    let (property, sources) = match field {
+        Field::Customer => (Property::Name, [customer, Some(site)]),
+        Field::Phone => (Property::Phone, [Some(site), customer]),
+        Field::Address => (Property::Address, [Some(site), customer]),
+        Field::Title | Field::AccessNotes | Field::Description => return None,
+    };
+    let sources = sources.into_iter().flatten();
+    let mut texts = sources.map(|record| record.properties.get(property));
+    texts.find(|text| !text.is_empty()).map(String::from)
 }
 
 impl JobForm {
     pub fn text(self, label: &str) -> String {
-        self.draft.typed(label).unwrap_or_else(|| {
+        self.changes.draft.typed(label).unwrap_or_else(|| {
             let saved = self.saved.read();
             match (detail_labelled(label), saved.schedule) {
-                (Some(field), _) => saved.details.get(field).to_owned(),
+                (Some(field), _) => self.untyped(field, &saved),
                 (None, Some(schedule)) if label == START => time::to_input(schedule.start_ms),
                 (None, None) if label == START => String::new(),
                 (None, schedule) => schedule.map_or(DEFAULT_MINUTES, |s| s.minutes).to_string(),
@@ -67,25 +87,47 @@ impl JobForm {
     pub fn set(self, label: &str, text: String) {
         let saved = self.saved.get_untracked();
         match detail_labelled(label) {
-            Some(field) => self.note_replaced(label, &saved.details.get(field)),
-            None => self.note_replaced(START, &saved.schedule),
+            Some(field) => self.changes.touch(label, &saved.details.get(field)),
+            None => self.changes.touch(START, &saved.schedule),
         }
-        self.draft.set(label, text);
+        self.changes.draft.set(label, text);
     }
 
     pub fn engineer(self) -> Option<UserId> {
-        match self.draft.typed(ENGINEER) {
+        match self.changes.draft.typed(ENGINEER) {
             Some(id) => id.parse().ok(),
             None => self.saved.read().engineer,
         }
     }
 
     pub fn set_engineer(self, engineer: Option<UserId>) {
-        self.note_replaced(ENGINEER, &self.saved.read_untracked().engineer);
-        self.draft.set(
+        self.changes
+            .touch(ENGINEER, &self.saved.read_untracked().engineer);
+        self.changes.draft.set(
             ENGINEER,
             engineer.map(|id| id.to_string()).unwrap_or_default(),
         );
+    }
+
+    pub fn place(self) -> Option<Place> {
+        let chosen = self.changes.chosen(PLACE);
+        chosen.unwrap_or_else(|| self.saved.read().place)
+    }
+
+    pub fn set_place(self, place: Option<Place>) {
+        let saved = self.saved.get_untracked();
+        for field in FILLED_BY_SITE {
+            self.changes
+                .touch(words::field(field), &saved.details.get(field));
+        }
+        self.changes.touch(PLACE, &saved.place);
+        self.changes.choose(PLACE, &place);
+    }
+
+    /// A copy of the chosen template, as it is now.
+    pub fn template(self) -> Option<Form> {
+        let id = self.changes.draft.text(TEMPLATE).parse().ok()?;
+        self.changes.session.read(|state| state.record(id)?.form())
     }
 
     pub fn new_job(self) -> NewJob {
@@ -93,47 +135,59 @@ impl JobForm {
         for field in Field::ALL {
             *details.get_mut(field) = self.detail(field);
         }
-        let checklist = self.draft.text(CHECKLIST);
-        let items = checklist
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty());
         NewJob {
             details,
+            place: self.place(),
             engineer: self.engineer(),
             schedule: self.schedule(),
-            checklist: items.map(str::to_owned).collect(),
+            checklist: self.template().or_else(|| self.typed_checklist()),
         }
     }
 
     /// One intent for each value that differs, so that a clash on one spares the others.
-    pub fn edits(self) -> Vec<Action> {
+    pub fn edits(self) -> Vec<Edit> {
         let details = Field::ALL.into_iter().filter_map(|field| {
-            let swap = self.swap(words::field(field), self.detail(field))?;
+            let swap = self.changes.swap(words::field(field), self.detail(field))?;
             Some(Edit::Detail { field, swap })
         });
         let mut edits = Vec::from_iter(details);
+        let place = self.changes.swap(PLACE, self.place());
+        edits.extend(place.map(|swap| Edit::Place { swap }));
         if let Some(visit) = self.saved.read().visit {
-            edits.extend(
-                self.swap(START, self.schedule())
-                    .map(|swap| Edit::Reschedule { visit, swap }),
-            );
-            edits.extend(
-                self.swap(ENGINEER, self.engineer())
-                    .map(|swap| Edit::Assign { visit, swap }),
-            );
+            let schedule = self.changes.swap(START, self.schedule());
+            edits.extend(schedule.map(|swap| Edit::Reschedule { visit, swap }));
+            let engineer = self.changes.swap(ENGINEER, self.engineer());
+            edits.extend(engineer.map(|swap| Edit::Assign { visit, swap }));
         }
-        edits.into_iter().map(Action::Edit).collect()
+        edits
     }
 
-    /// The user has been shown the value that `clash` ran into.
-    pub fn accept_replaced(self, clash: &Edit) {
-        match clash {
-            Edit::Detail { field, swap } => self.set_replaced(words::field(*field), &swap.from),
-            Edit::Assign { swap, .. } => self.set_replaced(ENGINEER, &swap.from),
-            Edit::Reschedule { swap, .. } => self.set_replaced(START, &swap.from),
-            Edit::Note { .. } => {}
-        }
+    /// A newly chosen site fills a detail that is empty or came from the last site. It is worked
+    /// out and not typed in, so that it follows if the user chooses again.
+    fn untyped(self, field: Field, saved: &Plan) -> String {
+        let text = saved.details.get(field);
+        let (old, new) = (
+            saved.place.map(|it| it.site),
+            self.place().map(|it| it.site),
+        );
+        let Some(new) = new.filter(|new| Some(*new) != old) else {
+            return text.into();
+        };
+        self.changes.session.read(|state| {
+            let given = old.and_then(|old| site_detail(old, field, state));
+            match text.is_empty() || given.as_deref() == Some(text) {
+                true => site_detail(new, field, state).unwrap_or_default(),
+                false => text.into(),
+            }
+        })
+    }
+
+    fn typed_checklist(self) -> Option<Form> {
+        let items = Vec::from_iter(lines(&self.changes.draft.text(CHECKLIST)).map(Item::tick));
+        (!items.is_empty()).then(|| Form {
+            items,
+            ..Form::default()
+        })
     }
 
     fn detail(self, field: Field) -> String {
@@ -147,21 +201,5 @@ impl JobForm {
             start_ms: time::from_input(&start).unwrap_or(0),
             minutes: self.text(DURATION).trim().parse().unwrap_or(0),
         })
-    }
-
-    fn swap<T: DeserializeOwned + PartialEq>(self, label: &str, to: T) -> Option<Swap<T>> {
-        let from = serde_json::from_str(&self.draft.typed(&replaced_key(label))?).ok()?;
-        (from != to).then_some(Swap { from, to })
-    }
-
-    fn note_replaced(self, label: &str, value: &impl Serialize) {
-        if untrack(|| self.draft.typed(&replaced_key(label))).is_none() {
-            self.set_replaced(label, value);
-        }
-    }
-
-    fn set_replaced(self, label: &str, value: &impl Serialize) {
-        let json = serde_json::to_string(value).unwrap_or_default();
-        self.draft.set(&replaced_key(label), json);
     }
 }

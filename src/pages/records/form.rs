@@ -1,0 +1,167 @@
+//! The one form for a record or an asset, new or not.
+
+use super::{
+    RecordChoice,
+    changes::{CUSTOMER, Changes},
+    logo::Logo,
+    template::{Items, ItemsForm},
+};
+use crate::{
+    components::{self, TextField},
+    state::Session,
+    words,
+};
+use jobsheet_domain::{AssetId, Edit, Kind, Properties, Property, RecordId};
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct RecordForm {
+    pub changes: Changes,
+    /// `None` while what the form describes has yet to be created.
+    pub record: Option<RecordId>,
+    pub asset: Option<AssetId>,
+    pub properties: &'static [Property],
+}
+
+impl RecordForm {
+    pub fn creating(kind: Kind, draft_name: String) -> Self {
+        Self {
+            changes: Changes::new(Session::current(), draft_name),
+            record: None,
+            asset: None,
+            properties: kind.properties(),
+        }
+    }
+
+    pub fn editing(kind: Kind, record: RecordId, draft_name: String) -> Self {
+        Self {
+            record: Some(record),
+            ..Self::creating(kind, draft_name)
+        }
+    }
+
+    pub fn text(self, property: Property) -> String {
+        let typed = self.changes.draft.typed(words::record::property(property));
+        typed.unwrap_or_else(|| self.saved(property))
+    }
+
+    pub fn set(self, property: Property, text: String) {
+        let label = words::record::property(property);
+        self.changes.touch(label, &untrack(|| self.saved(property)));
+        self.changes.draft.set(label, text);
+    }
+
+    pub fn values(self) -> Properties {
+        let value = |&property: &Property| (property, self.value(property));
+        self.properties.iter().map(value).collect()
+    }
+
+    pub fn customer(self) -> Option<RecordId> {
+        let chosen = self.changes.chosen(CUSTOMER);
+        chosen.unwrap_or_else(|| self.saved_customer())
+    }
+
+    /// Saves one intent for each value that differs, so that a clash on one spares the others.
+    pub fn save(self) {
+        match (self.record, untrack(|| self.edits())) {
+            (Some(record), Ok(edits)) => self.changes.save_edits(record.into(), edits, None),
+            (_, outcome) => self.changes.draft.error.set(outcome.err()),
+        }
+    }
+
+    fn edits(self) -> Result<Vec<Edit>, String> {
+        let edit = |&property: &Property| {
+            let label = words::record::property(property);
+            Some(Edit::Property {
+                asset: self.asset,
+                property,
+                swap: self.changes.swap(label, self.value(property))?,
+            })
+        };
+        let mut edits = Vec::from_iter(self.properties.iter().filter_map(edit));
+        let customer = self.changes.swap(CUSTOMER, self.customer());
+        edits.extend(customer.map(|swap| Edit::Customer { swap }));
+        edits.extend(ItemsForm(self).edit()?);
+        Ok(edits)
+    }
+
+    fn value(self, property: Property) -> String {
+        self.text(property).trim().to_owned()
+    }
+
+    fn saved(self, property: Property) -> String {
+        let saved = self.changes.session.read(|state| {
+            let record = state.record(self.record?)?;
+            let properties = match self.asset {
+                Some(asset) => &record.asset(asset)?.properties,
+                None => &record.properties,
+            };
+            Some(properties.get(property).to_owned())
+        });
+        saved.unwrap_or_default()
+    }
+
+    fn saved_customer(self) -> Option<RecordId> {
+        let session = self.changes.session;
+        session.read(|state| state.record(self.record?)?.site()?.customer)
+    }
+
+    fn set_customer(self, customer: Option<RecordId>) {
+        let saved = untrack(|| self.saved_customer());
+        self.changes.touch(CUSTOMER, &saved);
+        self.changes.choose(CUSTOMER, &customer);
+    }
+}
+
+/// Everything that a record of one kind has. Only the office holds customers to choose from.
+#[component]
+pub fn RecordFields(form: RecordForm, kind: Kind) -> impl IntoView {
+    let session = form.changes.session;
+    let is_office = session.peek(|state| state.me().role.is_office());
+    let customer = (kind == Kind::Site && is_office).then(|| {
+        let chosen = Signal::derive(move || form.customer());
+        let on_pick = Callback::new(move |customer| form.set_customer(customer));
+        view! { <RecordChoice kind=Kind::Customer chosen on_pick /> }
+    });
+    view! {
+        <div class="card">
+            <PropertyFields form />
+            {customer}
+        </div>
+        {(kind == Kind::Template).then(|| view! { <Items form=ItemsForm(form) /> })}
+    }
+    .into_any()
+}
+
+#[component]
+pub fn PropertyFields(form: RecordForm) -> impl IntoView {
+    let field = |&property: &Property| {
+        let kind = match property {
+            Property::Logo => return view! { <Logo form /> }.into_any(),
+            Property::Hazards | Property::AccessNotes => components::Kind::Lines,
+            Property::Phone => components::Kind::Phone,
+            _ => components::Kind::Line,
+        };
+        let label = words::record::property(property);
+        let value = Signal::derive(move || form.text(property));
+        view! { <TextField label kind value on_input=move |text| form.set(property, text) /> }
+            .into_any()
+    };
+    let fields = Vec::from_iter(form.properties.iter().map(field));
+    view! { <div class="field-row properties">{fields}</div> }.into_any()
+}
+
+/// Those of `shown` that have a value, to be read and not changed.
+pub fn facts(properties: &Properties, shown: &[Property]) -> AnyView {
+    let fact = |&property: &Property| {
+        let text = properties.get(property);
+        (!text.is_empty() && property != Property::Logo).then(|| {
+            view! {
+                <dt>{words::record::property(property)}</dt>
+                <dd class="prose" dir="auto">{text.to_owned()}</dd>
+            }
+        })
+    };
+    let facts = Vec::from_iter(shown.iter().filter_map(fact));
+    view! { <dl class="facts record-facts">{facts}</dl> }.into_any()
+}

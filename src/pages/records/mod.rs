@@ -1,0 +1,105 @@
+//! `/records` and below: what the firm keeps between jobs. The job's pages use some of its parts.
+
+mod assets;
+pub(super) mod changes;
+mod choice;
+mod controls;
+mod form;
+mod history;
+mod index;
+mod list;
+mod logo;
+mod new;
+mod page;
+mod template;
+
+pub use index::RecordsPage;
+pub use new::NewRecordPage;
+pub use page::RecordPage;
+
+pub(super) use assets::{AddAsset, CorrectAsset, asset_facts};
+pub(super) use choice::{AssetChoice, RecordChoice, Select};
+pub(super) use controls::{FoldedForm, badge, replace_page};
+pub(super) use form::{PropertyFields, RecordForm};
+pub(super) use history::History;
+pub(super) use template::lines;
+
+use super::NotFound;
+use jobsheet_client::State;
+use jobsheet_domain::{
+    Action, Actor, Intent, IntentId, Kind, Record, RecordId, Rejection, apply_to_record,
+};
+use leptos::prelude::*;
+use leptos_router::hooks::use_params_map;
+use std::sync::Arc;
+
+/// A record as the device has it now, if it does.
+pub(super) type Held = Memo<Option<Arc<Record>>>;
+
+/// The records of one kind, which the office lists and adds to.
+#[derive(Clone, Copy)]
+struct Shelf {
+    kind: Kind,
+    /// Its name in addresses.
+    slug: &'static str,
+    label: &'static str,
+}
+
+impl Shelf {
+    const ALL: [Self; 4] = [
+        Self::new(Kind::Site, "site", "Sites"),
+        Self::new(Kind::Customer, "customer", "Customers"),
+        Self::new(Kind::Template, "template", "Checklists"),
+        Self::new(Kind::Part, "part", "Parts"),
+    ];
+
+    const fn new(kind: Kind, slug: &'static str, label: &'static str) -> Self {
+        Self { kind, slug, label }
+    }
+
+    fn named(slug: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|shelf| shelf.slug == slug)
+    }
+
+    fn of(kind: Kind) -> Option<Self> {
+        Self::ALL.into_iter().find(|shelf| shelf.kind == kind)
+    }
+
+    fn href(self) -> String {
+        format!("/records?kind={}", self.slug)
+    }
+}
+
+pub(super) fn href(record: RecordId) -> String {
+    format!("/records/{record}")
+}
+
+/// What the reducer would make of `action`, from a user who holds the record.
+fn verdict(state: &State, id: RecordId, action: Action) -> Result<(), Rejection> {
+    let intent = Intent {
+        id: IntentId(id.0),
+        unit: id.into(),
+        done_ms: 0,
+        action,
+    };
+    let actor = Actor {
+        user: state.me().id,
+        role: state.me().role,
+        has_held_unit: true,
+        has_held_site: false,
+        people: state.people(),
+    };
+    let mut copy = state.record(id).map(|record| Record::clone(record));
+    apply_to_record(&mut copy, &intent, actor)
+}
+
+/// Draws `page` afresh for each value of one part of the address.
+fn for_param(name: &'static str, page: fn(&str) -> Option<AnyView>) -> AnyView {
+    let params = use_params_map();
+    let value = Memo::new(move |_| params.read().get(name).unwrap_or_default());
+    let draw = move || {
+        let value = value.get();
+        untrack(|| page(&value)).unwrap_or_else(|| NotFound().into_any())
+    };
+    draw.into_any()
+}

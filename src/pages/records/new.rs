@@ -1,0 +1,64 @@
+//! `/records/new/KIND`.
+
+use super::{
+    RecordForm, Shelf, for_param, form::RecordFields, href, replace_page, template::ItemsForm,
+};
+use crate::{
+    components::{BackLink, FormError, PageTitle, on_submit},
+    state::Session,
+    words,
+};
+use jobsheet_domain::{Action, Kind, NewRecord, RecordId};
+use leptos::prelude::*;
+
+#[component]
+pub fn NewRecordPage() -> impl IntoView {
+    for_param("kind", |slug| {
+        let is_office = Session::current().peek(|state| state.me().role.is_office());
+        Shelf::named(slug).filter(|_| is_office).map(page)
+    })
+}
+
+fn page(shelf: Shelf) -> AnyView {
+    let (kind, noun) = (shelf.kind, words::record::kind(shelf.kind));
+    let form = RecordForm::creating(kind, format!("new-{}", shelf.slug));
+    let (changes, go) = (form.changes, replace_page());
+    let create = on_submit(move || match untrack(|| creation(form, kind)) {
+        Ok(action) => {
+            let id = RecordId(changes.session.new_id());
+            let open = Callback::new(move |()| go.run(href(id)));
+            changes.save(vec![(id.into(), action)], Some(open));
+        }
+        Err(problem) => changes.draft.error.set(Some(problem)),
+    });
+    view! {
+        <form class="page narrow" on:submit=create novalidate>
+            <BackLink href=shelf.href() label=shelf.label />
+            <PageTitle title=format!("New {noun}") />
+            <RecordFields form kind />
+            <FormError error=changes.draft.error />
+            <div class="buttons">
+                <button class="button primary">{format!("Create {noun}")}</button>
+                <a class="button" href=shelf.href() on:click=move |_| changes.draft.discard()>
+                    "Discard"
+                </a>
+            </div>
+        </form>
+    }
+    .into_any()
+}
+
+fn creation(form: RecordForm, kind: Kind) -> Result<Action, String> {
+    let record = match kind {
+        Kind::Site => NewRecord::Site {
+            customer: form.customer(),
+        },
+        Kind::Template => NewRecord::Template {
+            items: ItemsForm(form).items()?,
+        },
+        Kind::Customer => NewRecord::Customer,
+        _ => NewRecord::Part,
+    };
+    let properties = form.values();
+    Ok(Action::CreateRecord { record, properties })
+}

@@ -1,0 +1,71 @@
+//! Customers, sites, assets, templates and parts.
+
+use super::quoted;
+use jobsheet_domain::{Asset, Content, Kind, Properties, Property, Record};
+
+pub fn property(property: Property) -> &'static str {
+    match property {
+        Property::Name => "Name",
+        Property::Phone => "Phone",
+        Property::Email => "Email",
+        Property::Address => "Address",
+        Property::Hazards => "Hazards",
+        Property::AccessNotes => "Access notes",
+        Property::Make => "Make",
+        Property::Model => "Model",
+        Property::Serial => "Serial number",
+        Property::Location => "Location",
+        Property::Code => "Code",
+        Property::Logo => "Logo",
+        Property::Registration => "Registration number",
+    }
+}
+
+pub fn kind(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Customer => "customer",
+        Kind::Site => "site",
+        Kind::Asset => "asset",
+        Kind::Template => "checklist template",
+        Kind::Part => "part",
+        Kind::Letterhead => "letterhead",
+        Kind::Registration => "registration",
+    }
+}
+
+pub fn name(record: &Record) -> String {
+    match record.content {
+        Content::Letterhead => "Letterhead",
+        Content::Registration => property(Property::Registration),
+        _ => record.name(),
+    }
+    .into()
+}
+
+/// "Boiler · Vaillant · ecoTEC 832 · 21154800 · Loft".
+pub fn asset(asset: &Asset) -> String {
+    line(&asset.properties, Kind::Asset.properties())
+}
+
+/// What tells a record from others of the same name.
+pub fn summary(record: &Record) -> String {
+    let Content::Template(template) = &record.content else {
+        let telling = [Property::Code, Property::Address, Property::Phone];
+        return line(&record.properties, &telling);
+    };
+    let items = super::count(template.items.len(), "item");
+    format!("Version {} · {items}", template.version)
+}
+
+/// Says which of a template's items, counting from 0, a problem is with.
+pub fn item_problem(at: usize, label: &str, problem: &str) -> String {
+    match label.trim() {
+        "" => format!("Item {}. {problem}", at + 1),
+        label => format!("Item {}, {}. {problem}", at + 1, quoted(label)),
+    }
+}
+
+fn line(properties: &Properties, shown: &[Property]) -> String {
+    let texts = shown.iter().map(|property| properties.get(*property));
+    Vec::from_iter(texts.filter(|text| !text.is_empty())).join(" · ")
+}
