@@ -1,4 +1,4 @@
-use super::tab::{Fault, Tab};
+use super::{link::Fault, tab::Tab};
 use crate::support::{Firm, assign, complete, new_job, note};
 use jobsheet_client::{Badge, Filter, Query, Tab as Shown};
 use jobsheet_domain::{Action, Field, Quantity, Rejection, Role, Step};

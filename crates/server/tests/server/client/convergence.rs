@@ -1,6 +1,6 @@
 //! Random work and random faults, from fixed seeds.
 
-use super::tab::{Fault, Tab};
+use super::{link::Fault, tab::Tab};
 use crate::support::Firm;
 use jobsheet_domain::{Job, JobId, Quantity};
 use std::collections::BTreeMap;

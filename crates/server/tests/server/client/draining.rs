@@ -1,4 +1,4 @@
-use super::tab::{Fault, Tab};
+use super::{link::Fault, tab::Tab};
 use crate::support::{Firm, new_job, note};
 use jobsheet_client::{ActError, Badge, Next, StorageError, SyncFailure};
 use jobsheet_domain::{Field, Quantity};

@@ -3,7 +3,7 @@
 use crate::support::START_MS;
 use jobsheet_client::{
     StorageError,
-    ports::{Environment, PackKey, Packs, Records, Revision, Snapshot, Store, Write},
+    ports::{Environment, ImageKey, PackKey, Packs, Records, Revision, Snapshot, Store, Write},
 };
 use jobsheet_protocol::Counter;
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
@@ -17,7 +17,10 @@ pub struct Disk {
     pub attention: BTreeMap<Counter, String>,
     pub packs: BTreeMap<PackKey, (Revision, Vec<u8>)>,
     pub history: Vec<(i64, String)>,
+    pub images: Vec<(ImageKey, Vec<u8>)>,
     pub is_full: bool,
+    /// The disk is full while it would have more images than this.
+    pub most_images: Option<usize>,
 }
 
 /// Clones share one disk, as tabs do.
@@ -51,7 +54,8 @@ impl Store for MemoryStore {
 
     async fn commit(&self, write: &Write) -> Result<bool, StorageError> {
         let disk = &mut *self.0.borrow_mut();
-        if disk.is_full {
+        let images = disk.images.len() + write.images.len();
+        if disk.is_full || disk.most_images.is_some_and(|most| images > most) {
             return Err(StorageError::Full);
         }
         if disk.head != write.base {
@@ -70,7 +74,30 @@ impl Store for MemoryStore {
                 .retain(|(settled_ms, _)| *settled_ms >= new.expire_before_ms);
             disk.history.push((new.settled_ms, new.record.clone()));
         }
+        for image in &write.images {
+            disk.images.retain(|(key, _)| *key != image.key);
+            disk.images.push((image.key.clone(), image.bytes.clone()));
+        }
         Ok(true)
+    }
+
+    async fn image(&self, key: &ImageKey) -> Result<Option<Vec<u8>>, StorageError> {
+        let disk = self.0.borrow();
+        let found = disk.images.iter().find(|(stored, _)| stored == key);
+        Ok(found.map(|(_, bytes)| bytes.clone()))
+    }
+
+    async fn image_keys(&self) -> Result<Vec<ImageKey>, StorageError> {
+        let disk = self.0.borrow();
+        Ok(disk.images.iter().map(|(key, _)| key.clone()).collect())
+    }
+
+    async fn evict(&self, base: Option<&str>, keys: &[ImageKey]) -> Result<bool, StorageError> {
+        let disk = &mut *self.0.borrow_mut();
+        let is_current = disk.head.as_deref() == base;
+        disk.images
+            .retain(|(key, _)| !is_current || !keys.contains(key));
+        Ok(is_current)
     }
 }
 

@@ -1,4 +1,4 @@
-use super::tab::{Fault, Tab};
+use super::{link::Fault, tab::Tab};
 use crate::support::{Device, Firm, PASSWORD, assign, complete};
 use jobsheet_client::{ReplicaHealth, SyncFailure, purge};
 use jobsheet_domain::{JobId, Quantity, Rejection};

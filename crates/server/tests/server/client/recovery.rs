@@ -1,4 +1,4 @@
-use super::tab::{Fault, Tab};
+use super::{link::Fault, tab::Tab};
 use crate::support::{Firm, complete};
 use jobsheet_client::Next;
 use jobsheet_domain::{Action, Quantity, Step};

@@ -1,7 +1,4 @@
-use super::{
-    memory::MemoryStore,
-    tab::{Fault, Tab},
-};
+use super::{link::Fault, memory::MemoryStore, tab::Tab};
 use crate::support::{Firm, new_job};
 use jobsheet_client::ReplicaHealth;
 use jobsheet_domain::{Quantity, limits::PROSE_CHARS};

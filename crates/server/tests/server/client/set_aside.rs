@@ -1,4 +1,4 @@
-use super::tab::{Fault, Tab};
+use super::{link::Fault, tab::Tab};
 use crate::support::{Device, Firm, complete, note};
 use jobsheet_client::{Aside, Badge};
 use jobsheet_domain::{JobId, Quantity, Rejection};
@@ -26,14 +26,6 @@ async fn poisoned() -> (Firm, Device, Tab, [JobId; 2]) {
     (firm, engineer, tab, [job, other])
 }
 
-fn asides(tab: &Tab) -> Vec<Option<Aside>> {
-    tab.client
-        .state()
-        .entries()
-        .map(|entry| entry.aside)
-        .collect()
-}
-
 #[tokio::test]
 async fn an_entry_that_the_server_cannot_store_holds_back_only_its_own_job() {
     let (firm, _, mut tab, [job, other]) = poisoned().await;
@@ -43,7 +35,7 @@ async fn an_entry_that_the_server_cannot_store_holds_back_only_its_own_job() {
     )
     .await;
     tab.sync().await;
-    assert_eq!(asides(&tab), [Some(Aside::KeepsFailing), None]);
+    assert_eq!(tab.asides(), [Some(Aside::KeepsFailing), None]);
     assert_eq!(tab.client.state().badge(job), Badge::NeedsAttention);
     assert_eq!(tab.client.state().badge(other), Badge::Synced);
 
@@ -61,7 +53,7 @@ async fn an_entry_that_a_firewall_blocks_is_found_by_halving() {
         false => Fault::None,
     };
     tab.sync().await;
-    assert_eq!(asides(&tab), [Some(Aside::KeepsFailing), None]);
+    assert_eq!(tab.asides(), [Some(Aside::KeepsFailing), None]);
 }
 
 #[tokio::test]
@@ -70,7 +62,7 @@ async fn a_dead_link_sets_nothing_aside() {
     for _ in 0..20 {
         tab.round_with([Fault::LoseRequest]).await;
     }
-    assert_eq!(asides(&tab), [None; 3]);
+    assert_eq!(tab.asides(), [None; 3]);
     assert_eq!(tab.sync().await, [0, 3]);
 }
 
@@ -84,7 +76,7 @@ async fn an_entry_newer_than_the_server_waits() {
         Fault::None
     };
     assert_eq!(tab.sync().await, [3, 1]);
-    assert_eq!(asides(&tab), [Some(Aside::TooNew), None]);
+    assert_eq!(tab.asides(), [Some(Aside::TooNew), None]);
 }
 
 #[tokio::test]
@@ -95,7 +87,7 @@ async fn an_entry_that_never_fits_leaves_only_once_the_server_records_its_withdr
         false => Fault::None,
     };
     tab.sync().await;
-    assert_eq!(asides(&tab), [Some(Aside::TooLarge), None]);
+    assert_eq!(tab.asides(), [Some(Aside::TooLarge), None]);
 
     tab.client.withdraw(1).await.unwrap();
     tab.round_with([Fault::LoseRequest]).await;
@@ -110,7 +102,7 @@ async fn an_entry_that_never_fits_leaves_only_once_the_server_records_its_withdr
 async fn a_withdrawal_that_cannot_be_stored_holds_up_no_other_job() {
     let (firm, _, mut tab, [job, other]) = poisoned().await;
     firm.execute(&format!(
-        "CREATE TRIGGER fault BEFORE INSERT ON audit WHEN NEW.job_id = '{job}'
+        "CREATE TRIGGER fault BEFORE INSERT ON audit WHEN NEW.unit_id = '{job}'
          BEGIN SELECT RAISE(ABORT, 'fault'); END"
     ))
     .await;

@@ -1,68 +1,20 @@
 //! One tab of the app, without its screens.
 
-use super::memory::{MemoryStore, Still};
-use crate::support::{Browser, Device, one_valve};
-use futures::{channel::oneshot, future::join};
-use jobsheet_client::{
-    Answer, Client, Drainer, Entry, Next, ReplicaHealth, SyncFailure, ports::Transport,
+use super::{
+    link::{Fault, Link, hold_reply},
+    memory::{MemoryStore, Still},
 };
-use jobsheet_domain::{Action, Edit, Field, JobId, Quantity, Rejection, Swap};
-use jobsheet_protocol::{Counter, SyncRequest, paths};
-use std::{cell::RefCell, collections::VecDeque};
-
-/// What happens to one exchange.
-pub enum Fault {
-    None,
-    LoseRequest,
-    LoseReply,
-    /// Something other than the server answers.
-    Status(u16),
-    /// The server commits and says so, and the reply waits to be released.
-    HoldReply(oneshot::Sender<()>, oneshot::Receiver<()>),
-}
-
-pub struct Link {
-    browser: Browser,
-    /// Used up one by one. After them, `rule` decides.
-    pub faults: RefCell<VecDeque<Fault>>,
-    pub rule: fn(&mut SyncRequest) -> Fault,
-    /// The number of intents in each request.
-    pub batches: RefCell<Vec<usize>>,
-}
+use crate::support::{Device, one_valve};
+use futures::future::join;
+use jobsheet_client::{Client, Drainer, Entry, Next, ReplicaHealth, SyncFailure, Uploader};
+use jobsheet_domain::{Action, Edit, Field, Job, JobId, Part, Quantity, Rejection, Swap, UnitId};
+use jobsheet_protocol::Counter;
 
 pub struct Tab {
     pub client: Client<MemoryStore, Still>,
     pub drainer: Drainer,
+    pub uploader: Uploader,
     pub link: Link,
-}
-
-impl Transport for Link {
-    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
-        self.batches.borrow_mut().push(request.intents.len());
-        let next = self.faults.borrow_mut().pop_front();
-        let fault = next.unwrap_or_else(|| (self.rule)(&mut request));
-        let answer = |status, body| Answer {
-            status,
-            retry_after_ms: None,
-            body,
-        };
-        match fault {
-            Fault::LoseRequest => return None,
-            Fault::Status(status) => return Some(answer(status, "<html>".into())),
-            _ => {}
-        }
-        let reply = self.browser.clone().post(paths::SYNC, &request).await;
-        match fault {
-            Fault::LoseReply => return None,
-            Fault::HoldReply(held, released) => {
-                held.send(()).unwrap();
-                released.await.unwrap();
-            }
-            _ => {}
-        }
-        let body = String::from_utf8(reply.body.to_vec()).unwrap();
-        Some(answer(reply.status.as_u16(), body))
-    }
 }
 
 impl Tab {
@@ -82,16 +34,11 @@ impl Tab {
         let client = Client::open(store, Still, device.profile.clone(), || {});
         let client = client.await.unwrap();
         client.refresh().await.unwrap();
-        let link = Link {
-            browser: device.browser.clone(),
-            faults: RefCell::default(),
-            rule: |_| Fault::None,
-            batches: RefCell::default(),
-        };
         Self {
             client,
             drainer: Drainer::default(),
-            link,
+            uploader: Uploader::default(),
+            link: Link::new(device),
         }
     }
 
@@ -106,13 +53,8 @@ impl Tab {
 
     /// Runs a round whose first reply arrives only after `meanwhile`.
     pub async fn round_overtaken_by(&mut self, meanwhile: impl Future<Output = ()>) -> Next {
-        let ((held, is_held), (release, released)) = (oneshot::channel(), oneshot::channel());
-        let meanwhile = async {
-            is_held.await.unwrap();
-            meanwhile.await;
-            release.send(()).unwrap();
-        };
-        let round = self.round_with([Fault::HoldReply(held, released)]);
+        let (fault, meanwhile) = hold_reply(meanwhile);
+        let round = self.round_with([fault]);
         join(round, meanwhile).await.0
     }
 
@@ -131,8 +73,8 @@ impl Tab {
         self.drainer.status().failure.clone()
     }
 
-    pub async fn act(&self, job: JobId, action: Action) {
-        self.client.act(job, vec![action]).await.unwrap();
+    pub async fn act(&self, unit: impl Into<UnitId>, action: Action) {
+        self.client.act(unit, vec![action]).await.unwrap();
     }
 
     pub async fn add_valve(&self, job: JobId) {
@@ -148,24 +90,16 @@ impl Tab {
             .await;
     }
 
+    pub fn job(&self, id: JobId) -> Job {
+        self.client.state().job(id).unwrap().job.clone()
+    }
+
     pub fn detail(&self, job: JobId, field: Field) -> String {
-        self.client
-            .state()
-            .job(job)
-            .unwrap()
-            .job
-            .details
-            .get(field)
-            .into()
+        self.job(job).details.get(field).into()
     }
 
     pub fn valves(&self, job: JobId) -> Quantity {
-        self.client
-            .state()
-            .job(job)
-            .unwrap()
-            .job
-            .quantity_of("Valve")
+        self.job(job).quantity_of(&Part::named("Valve"))
     }
 
     pub fn job_count(&self) -> usize {

@@ -1,0 +1,114 @@
+//! The way from a tab to the server, which misbehaves on cue.
+
+use crate::support::{Browser, Device};
+use futures::channel::oneshot;
+use jobsheet_client::{
+    Answer,
+    ports::{ImageKey, ImageTransport, Transport},
+};
+use jobsheet_protocol::{SyncRequest, USER_HEADER, paths};
+use std::{cell::RefCell, collections::VecDeque};
+
+/// What happens to one request.
+pub enum Fault {
+    None,
+    LoseRequest,
+    LoseReply,
+    /// Something other than the server answers.
+    Status(u16),
+    /// The server commits and says so, and the reply waits to be released.
+    HoldReply(oneshot::Sender<()>, oneshot::Receiver<()>),
+}
+
+pub struct Link {
+    browser: Browser,
+    /// Used up one by one. After them, the rules decide.
+    pub faults: RefCell<VecDeque<Fault>>,
+    pub rule: fn(&mut SyncRequest) -> Fault,
+    pub upload_rule: fn(&[u8]) -> Fault,
+    /// The number of intents in each request.
+    pub batches: RefCell<Vec<usize>>,
+    /// The body of each upload.
+    pub uploads: RefCell<Vec<Vec<u8>>>,
+}
+
+/// A fault, and a future to run beside its request. The reply arrives only after `meanwhile`.
+pub fn hold_reply(meanwhile: impl Future<Output = ()>) -> (Fault, impl Future<Output = ()>) {
+    let ((held, is_held), (release, released)) = (oneshot::channel(), oneshot::channel());
+    let meanwhile = async {
+        is_held.await.unwrap();
+        meanwhile.await;
+        release.send(()).unwrap();
+    };
+    (Fault::HoldReply(held, released), meanwhile)
+}
+
+impl Link {
+    pub fn new(device: &Device) -> Self {
+        let user = format!("{}/{}", device.profile.firm, device.user());
+        Self {
+            browser: device.browser.with(USER_HEADER, &user),
+            faults: RefCell::default(),
+            rule: |_| Fault::None,
+            upload_rule: |_| Fault::None,
+            batches: RefCell::default(),
+            uploads: RefCell::default(),
+        }
+    }
+
+    async fn carry(
+        &self,
+        by_rule: Fault,
+        method: &str,
+        path: &str,
+        body: Vec<u8>,
+    ) -> Option<Answer> {
+        let fault = self.faults.borrow_mut().pop_front().unwrap_or(by_rule);
+        let answer = |status, body| Answer {
+            status,
+            retry_after_ms: None,
+            body,
+        };
+        match fault {
+            Fault::LoseRequest => return None,
+            Fault::Status(status) => return Some(answer(status, "<html>".into())),
+            _ => {}
+        }
+        let reply = self.browser.clone().send(method, path, body).await;
+        match fault {
+            Fault::LoseReply => return None,
+            Fault::HoldReply(held, released) => {
+                held.send(()).unwrap();
+                released.await.unwrap();
+            }
+            _ => {}
+        }
+        let body = String::from_utf8(reply.body.to_vec()).unwrap();
+        Some(answer(reply.status.as_u16(), body))
+    }
+}
+
+impl Transport for Link {
+    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
+        self.batches.borrow_mut().push(request.intents.len());
+        let by_rule = (self.rule)(&mut request);
+        let body = serde_json::to_vec(&request).unwrap();
+        self.carry(by_rule, "POST", paths::SYNC, body).await
+    }
+}
+
+impl ImageTransport for Link {
+    async fn put(&self, key: &ImageKey, bytes: Vec<u8>) -> Option<Answer> {
+        self.uploads.borrow_mut().push(bytes.clone());
+        let (by_rule, path) = (
+            (self.upload_rule)(&bytes),
+            paths::image(key.job, &key.digest),
+        );
+        self.carry(by_rule, "PUT", &path, bytes).await
+    }
+
+    async fn probe(&self) -> Option<Answer> {
+        let empty = Vec::new();
+        self.carry(Fault::None, "GET", paths::WELCOME, empty).await
+    }
+}
