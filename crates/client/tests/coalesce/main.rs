@@ -156,6 +156,22 @@ fn the_answer_that_a_completion_needed_is_not_replaced() {
 }
 
 #[test]
+fn the_clearing_that_let_a_checklist_be_dropped_is_not_replaced() {
+    let mut queues = Queues::new(Role::Engineer);
+    queues.act(tick(0, true));
+    queues.seal();
+    let checklist = JOB.first_checklist();
+    for action in [
+        tick(0, false),
+        Action::DropChecklist { checklist },
+        tick(0, true),
+    ] {
+        queues.act(action);
+    }
+    assert_eq!(queues.coalesced, queues.literal);
+}
+
+#[test]
 fn changes_merge_on_each_side_of_a_signature_and_never_across_it() {
     let mut queues = Queues::new(Role::Engineer);
     queues.edit(Field::Title, "Pump");
