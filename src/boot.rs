@@ -4,7 +4,8 @@ use crate::{
     components::{DeviceNews, Shell},
     pages::{
         AccountPage, EditJobPage, HealthPage, JobPage, JobsPage, Migrating, NeedsHttps, NewJobPage,
-        NotFound, SignInPage, Stopped, SyncPage,
+        NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage, SignInPage, Stopped,
+        SyncPage,
     },
     state::{Installation, Session, Upkeep},
 };
@@ -154,6 +155,10 @@ fn Screens(session: Session) -> impl IntoView {
                 <Route path=path!("/jobs/new") view=NewJobPage />
                 <Route path=path!("/jobs/:id") view=JobPage />
                 <Route path=path!("/jobs/:id/edit") view=EditJobPage />
+                <Route path=path!("/jobs/:id/report") view=ReportPage />
+                <Route path=path!("/records") view=RecordsPage />
+                <Route path=path!("/records/new/:kind") view=NewRecordPage />
+                <Route path=path!("/records/:id") view=RecordPage />
                 <Route path=path!("/sync") view=SyncPage />
                 <Route path=path!("/health") view=HealthPage />
                 <Route path=path!("/account") view=AccountPage />

@@ -13,10 +13,12 @@ import { Records } from "../support/records.ts";
 import { Server } from "../support/server.ts";
 import { rawPresses, roundTrip } from "./floors.ts";
 import { type Drain, drain, queue } from "./outbox.ts";
+import { addPhotos } from "./photos.ts";
+import { IMAGE_PATH } from "../support/photos.ts";
 import { byScript, byTouch } from "./presses.ts";
 import { median, percentile, publish, record } from "./report.ts";
 import { coldStart, type Filling, firstSync, keystrokes, taps } from "./screens.ts";
-import { addStopwatch } from "./stopwatch.ts";
+import { addStopwatch, lap } from "./stopwatch.ts";
 import { fileWrites, logReadCost, openHealth, recoverySpan, signOut } from "./upkeep.ts";
 import { makeJobs } from "./workload.ts";
 
@@ -24,6 +26,7 @@ const LATENCY_MS = 150;
 const QUEUED = 1_000;
 const TAPS = 60;
 const REPEATS = 5;
+const PARTS = 20_000;
 
 const { values: options } = parseArgs({
   options: { seed: { type: "string", default: "1" }, jobs: { type: "string", default: "10000" } },
@@ -153,6 +156,38 @@ async function measureOutbox(app: App): Promise<void> {
   await app.untilUpToDate();
 }
 
+async function measureVisit(app: App, office: Caller): Promise<void> {
+  const parts = nextJobs(PARTS).map(({ details }, n) => ({ name: details.title, code: `P-${n}` }));
+  await office.createRecords("part", parts);
+  const job = records.openJobs(ENGINEER).find(({ checklists }) => checklists[0]?.form.name);
+  if (!job) throw new Error("The demo has no job with a template");
+  await app.tab.goto(`/jobs/${job.id}`);
+  await app.untilUpToDate();
+  const typed = await keystrokes(app, "Part", ["renew hoist", "p-1999"]);
+  record("catalogue keystroke with 20,000 parts, p95 ms", percentile(typed, 0.95));
+
+  const outage = device.link.intercept(IMAGE_PATH, noSignal);
+  const { fileBytes, samplesMs, growthMb } = await addPhotos(app, device);
+  record("a 12-megapixel file, MB", fileBytes / 1e6);
+  record("it is stored and shown, median ms", median(samplesMs));
+  record("it is stored and shown, worst of 60 ms", Math.max(...samplesMs), { target: 1_000 });
+  // Less than one such photo decoded.
+  record("the browser's memory from photo 10 to 60, MB", growthMb, { target: 48 });
+
+  const report = app.tab.getByRole("link", { name: "Report and signatures" });
+  const ready: [string, string] = [".page-head:has(+ .report figure:last-child img)", "Print"];
+  record(
+    "its report is ready to print, ms",
+    await lap(app.tab, "click", ready, () => byScript(report)),
+  );
+  outage.remove();
+  await app.go("Sync");
+  const sync = (): Promise<void> => byScript(app.button("Sync now"));
+  record("its 60 photos upload, ms", await lap(app.tab, "click", [".banner", "Up to date"], sync), {
+    reference: await roundTrip(app.tab),
+  });
+}
+
 async function measureUpkeep(app: App): Promise<void> {
   record("storing, checking and removing a 3 MB file, ms", median(await fileWrites(app)));
   record("opening /health with a full log, ms", await openHealth(app));
@@ -193,11 +228,12 @@ try {
   const office = await Caller.signIn(server, DISPATCHER);
   await office.create(nextJobs(jobCount));
   const app = await measureFirstSync();
-  const typed = await keystrokes(app, ["repair chiller", "07700 9001", "quomar"]);
+  const typed = await keystrokes(app, "Search jobs", ["repair chiller", "07700 9001", "quomar"]);
   record("search keystroke, p95 ms", percentile(typed, 0.95));
   await measurePush(app, office);
   await measureTakeover(app);
   await measureOutbox(app);
+  await measureVisit(app, office);
   await measureUpkeep(app);
   record("sign-out offline until the sign-in page, ms", await signOut(await measureColdStart()));
   await measureCommit(office);

@@ -29,7 +29,7 @@ export async function queue(app: App, jobs: NewJob[]): Promise<void> {
       type("Customer", details.customer);
       type("Phone", details.phone);
       type("Address", details.address);
-      type("Checklist", checklist.join("\n"));
+      type("Checklist", checklist?.items.map(({ label }) => label).join("\n") ?? "");
       document.querySelector("form")?.requestSubmit();
       await window.stopwatch.seen("h1", details.title);
     }

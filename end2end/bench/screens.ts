@@ -24,19 +24,18 @@ export async function taps(
   const [opens, badges]: [number[], number[]] = [[], []];
   for (let n = first; n < first + count; n++) {
     await app.go("Jobs");
-    await app.field("Search jobs").fill(`(${n})`);
+    await app.field(label).fill(`(${n})`);
     opens.push(await lap(app.tab, "click", ["h1", `(${n})`], () => byScript(app.row(`(${n})`))));
     const start = (): Promise<void> => press(app.button("Start work"));
     badges.push(await lap(app.tab, "click", [".job-head .badge", WAITING], start));
   }
   await app.go("Jobs");
-  await app.field("Search jobs").fill("");
+  await app.field(label).fill("");
   return { opens, badges };
 }
 
 /** From each key's press until the work that it set off has finished. */
-export async function keystrokes(app: App, words: string[]): Promise<number[]> {
-  await app.go("Jobs");
+export async function keystrokes(app: App, label: string, words: string[]): Promise<number[]> {
   await app.tab.evaluate(() => {
     // Leptos does all its work in microtasks, and in far fewer turns than these.
     const time = async (): Promise<number> => {

@@ -45,7 +45,7 @@ export function makeJob(seed: number, n: number, engineer: string): NewJob {
       start_ms: day.setHours(7 + below(10), 15 * below(4), 0, 0),
       minutes: 30 * (1 + below(6)),
     },
-    checklist: Array.from({ length: 5 }, task),
+    checklist: { items: Array.from({ length: 5 }, () => ({ label: task() })) },
   };
 }
 

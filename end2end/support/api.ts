@@ -28,9 +28,27 @@ export interface Schedule {
 
 export interface NewJob {
   details: Details;
+  place?: Place | null;
   engineer: string | null;
   schedule: Schedule | null;
-  checklist: string[];
+  checklist: Form | null;
+}
+
+export interface Place {
+  site: string;
+  asset: string | null;
+}
+
+export interface Form {
+  name?: string;
+  version?: number;
+  items: { label: string; kind?: unknown; is_required?: boolean }[];
+}
+
+interface Stamp {
+  by: string;
+  done_ms: number;
+  flag: string | null;
 }
 
 /** The parts of a stored job that tests look at. `crates/domain` defines the whole. */
@@ -38,14 +56,16 @@ export interface Job {
   id: string;
   life: unknown;
   details: Details;
-  visits: { engineer: string | null; status: string; schedule: Schedule | null }[];
-  timeline: { stamp: { done_ms: number; flag: string | null }; event: Record<string, unknown> }[];
+  place: Place | null;
+  visits: { id: string; engineer: string | null; status: unknown; schedule: Schedule | null }[];
+  checklists: { form: Form; answers: { item: number; value: unknown; stamp: Stamp }[] }[];
+  timeline: { stamp: Stamp; event: Record<string, unknown> }[];
 }
 
 export interface Intent {
   id: string;
   counter: number;
-  job: string;
+  unit: string;
   done_ms: number;
   version: number;
   action: unknown;
@@ -61,14 +81,14 @@ export function plainJob(title: string, engineer: string | null, startMs = Date.
     details: { title, customer: "", phone: "", address: "", access_notes: "", description: "" },
     engineer,
     schedule: { start_ms: startMs, minutes: 60 },
-    checklist: [],
+    checklist: null,
   };
 }
 
-/** Without a `job`, it creates one. */
-export function intent(counter: number, action: unknown, job?: string): Intent {
+/** Without a `unit`, it creates one. */
+export function intent(counter: number, action: unknown, unit?: string): Intent {
   const id = randomUUID();
-  return { id, counter, job: job ?? id, done_ms: Date.now(), version: 1, action };
+  return { id, counter, unit: unit ?? id, done_ms: Date.now(), version: 1, action };
 }
 
 export class Caller {
@@ -95,15 +115,24 @@ export class Caller {
 
   /** Resolves to the new jobs' ids. */
   async create(jobs: NewJob[]): Promise<string[]> {
-    const intents = jobs.map((create) => intent(++this.#counter, { create }));
+    return this.#createAll(jobs.map((create) => ({ create })));
+  }
+
+  /** `record` is its kind and content, such as `"part"`. */
+  async createRecords(record: unknown, all: Record<string, string>[]): Promise<string[]> {
+    return this.#createAll(all.map((properties) => ({ create_record: { record, properties } })));
+  }
+
+  async #createAll(actions: unknown[]): Promise<string[]> {
+    const intents = actions.map((action) => intent(++this.#counter, action));
     for (let start = 0; start < intents.length; start += BATCH_INTENTS) {
       await this.#apply(intents.slice(start, start + BATCH_INTENTS));
     }
     return intents.map(({ id }) => id);
   }
 
-  async act(job: string, action: unknown): Promise<void> {
-    await this.#apply([intent(++this.#counter, action, job)]);
+  async act(unit: string, action: unknown): Promise<void> {
+    await this.#apply([intent(++this.#counter, action, unit)]);
   }
 
   async reassign(job: Job, to: string | null): Promise<void> {
@@ -113,6 +142,10 @@ export class Caller {
 
   async edit(job: Job, field: keyof Details, to: string): Promise<void> {
     await this.act(job.id, { edit: { detail: { field, swap: { from: job.details[field], to } } } });
+  }
+
+  get(path: string): Promise<Response> {
+    return fetch(this.#server.origin + path, { headers: { cookie: this.#cookie } });
   }
 
   /** Sends intents and pulls nothing. */

@@ -4,6 +4,7 @@ import { expect, type Locator, type Page } from "@playwright/test";
 import { DEMO_PASSWORD } from "./api.ts";
 import type { Device } from "./device.ts";
 import { Storage } from "./storage.ts";
+import { Visit } from "./visit.ts";
 
 export const WAITING = "Waiting to sync";
 export const SYNCED = "Synced";
@@ -12,6 +13,7 @@ export const NEEDS_ATTENTION = "Needs attention";
 export class App {
   readonly tab: Page;
   readonly storage: Storage;
+  readonly visit = new Visit(this);
 
   constructor(tab: Page) {
     this.tab = tab;
@@ -58,20 +60,20 @@ export class App {
   }
 
   get rows(): Locator {
-    return this.#items("Jobs").getByRole("link");
+    return this.items("Jobs").getByRole("link");
   }
 
   get timeline(): Locator {
-    return this.#items("Timeline");
+    return this.items("Timeline");
   }
 
   get queue(): Locator {
-    return this.#items("Queue");
+    return this.items("Queue");
   }
 
   /** On `/health`. */
   get operations(): Locator {
-    return this.#items("Operations");
+    return this.items("Operations");
   }
 
   /** On `/health`: the value beside a label. */
@@ -117,7 +119,7 @@ export class App {
     await this.tab.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
   }
 
-  async go(section: "Jobs" | "New job" | "Sync" | "Account"): Promise<void> {
+  async go(section: "Jobs" | "New job" | "Records" | "Sync" | "Account"): Promise<void> {
     await this.tab
       .getByRole("navigation")
       .getByRole("link", { name: section, exact: true })
@@ -207,7 +209,7 @@ export class App {
     await expect(this.title).toBeVisible();
   }
 
-  #items(list: string): Locator {
-    return this.tab.getByRole("list", { name: list }).getByRole("listitem");
+  items(list: string): Locator {
+    return this.tab.getByRole("list", { name: list, exact: true }).getByRole("listitem");
   }
 }

@@ -1,6 +1,6 @@
 /** A phone or a desktop: one Chromium, with its profile on disk, behind its own link. */
 
-import { type BrowserContext, chromium, type Page } from "@playwright/test";
+import { type BrowserContext, type CDPSession, chromium, type Page } from "@playwright/test";
 import { launchOptions } from "./chromium.ts";
 import { Link } from "./link.ts";
 import { removeFolder, temporaryFolder } from "./paths.ts";
@@ -19,12 +19,18 @@ export interface DeviceOptions {
   context?: ContextOptions;
 }
 
+interface Process {
+  id: number;
+  type: string;
+}
+
 export class Device {
   readonly link: Link;
   readonly #profile: string;
   readonly #options: DeviceOptions;
   readonly #errors: string[] = [];
   readonly #expectedErrors: RegExp[] = [];
+  #quota: CDPSession | undefined;
   #running: { context: BrowserContext; processId: number } | undefined;
 
   private constructor(link: Link, profile: string, options: DeviceOptions) {
@@ -82,7 +88,9 @@ export class Device {
     context.on("console", (message) => {
       if (/Content.Security.Policy/.test(message.text())) this.#errors.push(message.text());
     });
-    this.#running = { context, processId: await browserProcessId(context) };
+    const processId = (await processesOf(context)).find(({ type }) => type === "browser")?.id;
+    if (!processId) throw new Error("Chromium did not give its process id");
+    this.#running = { context, processId };
   }
 
   /** Exits cleanly, which is the only way to be sure that Chromium has saved its cookies. */
@@ -108,6 +116,26 @@ export class Device {
     await closed;
   }
 
+  /** Kills the browser, starts it again and opens a tab. */
+  async revive(path = "/"): Promise<Page> {
+    await this.kill();
+    await this.launch();
+    return this.openTab(path);
+  }
+
+  processes(): Promise<Process[]> {
+    return processesOf(this.context);
+  }
+
+  /** Limits what the app may store, for as long as `tab` is open. `undefined` lifts the limit. */
+  async setQuota(tab: Page, quotaSize: number | undefined): Promise<void> {
+    this.#quota ??= await this.context.newCDPSession(tab);
+    await this.#quota.send("Storage.overrideQuotaForOrigin", {
+      origin: this.link.origin,
+      quotaSize,
+    });
+  }
+
   /** Excuses matching page errors and policy violations, and requires at least one. */
   expectError(pattern: RegExp): void {
     this.#expectedErrors.push(pattern);
@@ -127,10 +155,7 @@ export class Device {
   }
 }
 
-async function browserProcessId(context: BrowserContext): Promise<number> {
+async function processesOf(context: BrowserContext): Promise<Process[]> {
   const session = await context.browser()?.newBrowserCDPSession();
-  const processes = await session?.send("SystemInfo.getProcessInfo");
-  const id = processes?.processInfo.find(({ type }) => type === "browser")?.id;
-  if (!id) throw new Error("Chromium did not give its process id");
-  return id;
+  return (await session?.send("SystemInfo.getProcessInfo"))?.processInfo ?? [];
 }

@@ -154,7 +154,7 @@ test("an entry that never fits is named, can be downloaded and withdrawn, and bl
   await app.button("Download unsent work").click();
   const file = JSON.parse(await readFile(await (await downloading).path(), "utf8"));
   expect(file.waiting).toMatchObject([
-    { job_title: jobs[0].details.title, intent: { action: { add_note: { text: "Bulky" } } } },
+    { title: jobs[0].details.title, intent: { action: { add_note: { text: "Bulky" } } } },
   ]);
 
   await app.button("Stop sending").click();

@@ -37,7 +37,8 @@ test("a whole visit is recorded offline, each entry with its own badge", async (
   await app.untilUpToDate();
   const sent = records.audit(ENGINEER).map((row) => row.kind);
   expect(sent.join(" ")).toBe(
-    "start_travel start_work pause start_work tick add_part add_part add_part add_note complete",
+    "clock start_travel clock start_work clock pause clock start_work " +
+      "answer add_part add_part add_part add_note clock complete",
   );
   expect(records.notes(job.id)).toEqual(["Leak fixed"]);
 

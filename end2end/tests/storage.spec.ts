@@ -7,14 +7,10 @@ import { expect, test } from "../support/day.ts";
 
 const CLEARED = "This device’s data was cleared";
 
-async function devTools(phone, app, method, options) {
+async function clear(phone, app, storageTypes) {
   const session = await phone.context.newCDPSession(app.tab);
-  await session.send(method, { origin: phone.link.origin, ...options });
-  return session;
+  await session.send("Storage.clearDataForOrigin", { origin: phone.link.origin, storageTypes });
 }
-
-const clear = (phone, app, storageTypes) =>
-  devTools(phone, app, "Storage.clearDataForOrigin", { storageTypes });
 
 test.describe("with the sign-in kept", () => {
   for (const [lost, types] of [
@@ -98,7 +94,7 @@ test("with the quota full, saving and signing out blame storage and change nothi
   // Chromium remembers for a while that there was room, so the limit is set before any write.
   await phone.restart();
   const app = await App.open(phone, "/icon.svg");
-  const session = await devTools(phone, app, "Storage.overrideQuotaForOrigin", { quotaSize: 1 });
+  await phone.setQuota(app.tab, 1);
   await app.tab.goto(`/jobs/${job.id}`);
   await app.field("Note").fill("No room for this");
   await app.button("Add note").click();
@@ -112,7 +108,7 @@ test("with the quota full, saving and signing out blame storage and change nothi
   await expect(app.alerts).toContainText("Not signed out. This device’s storage is full.");
   expect(await app.storage.records()).toEqual(before);
 
-  await session.send("Storage.overrideQuotaForOrigin", { origin: phone.link.origin });
+  await phone.setQuota(app.tab, undefined);
   await app.openJob(job.details.title);
   await app.button("Add note").click();
   await expect.poll(() => records.notes(job.id)).toEqual(["No room for this"]);

@@ -50,7 +50,7 @@ test("six jobs are finished in a basement, the phone dies, and the reassigned on
   await expect(app.alerts).toHaveCount(0);
 
   const audit = records.audit(ENGINEER);
-  expect(audit.map((row) => [row.job_id, row.kind, row.rejection === null])).toEqual(
+  expect(audit.map((row) => [row.unit_id, row.kind, row.rejection === null])).toEqual(
     ids.map((id, at) => [id, "complete", at !== 3]),
   );
   expect(audit.every((row) => row.done_ms < row.synced_ms)).toBe(true);

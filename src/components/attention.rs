@@ -4,21 +4,21 @@ use super::{Each, SyncBadge};
 use crate::{state::Session, words};
 use jobsheet_browser::page;
 use jobsheet_client::{Attention, Badge, Refusal};
-use jobsheet_domain::{Edit, JobId, Rejection};
+use jobsheet_domain::{Rejection, UnitId};
 use leptos::{prelude::*, task::spawn_local};
 
-/// The items of one job, or else all of them.
+/// The items of one job or record, or else all of them.
 #[component]
-pub fn AttentionList(#[prop(optional)] job: Option<JobId>) -> impl IntoView {
+pub fn AttentionList(#[prop(optional)] unit: Option<UnitId>) -> impl IntoView {
     let items = Session::current().select(move |state| {
         let items = state
             .attention()
-            .filter(|item| job.is_none_or(|job| item.job() == job));
+            .filter(|item| unit.is_none_or(|unit| item.unit() == unit));
         Vec::from_iter(items.cloned())
     });
     view! {
         <Each of=move || items.get() key=identity let:item>
-            <Item item links_to_job=job.is_none() />
+            <Item item has_link=unit.is_none() />
         </Each>
     }
     .into_any()
@@ -31,7 +31,7 @@ pub(super) fn identity(item: &Attention) -> String {
 }
 
 #[component]
-fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
+fn Item(item: Attention, has_link: bool) -> impl IntoView {
     let session = Session::current();
     let key = item.key();
     let is_copied = RwSignal::new(false);
@@ -57,10 +57,10 @@ fn Item(item: Attention, links_to_job: bool) -> impl IntoView {
         Rejection::Clash { .. } => ("Use mine", "Keep theirs"),
         _ => ("Retry", "Dismiss"),
     };
-    let heading = links_to_job.then(|| {
+    let heading = has_link.then(|| {
         view! {
             <h3>
-                <a href=format!("/jobs/{}", item.job())>{words::title(&item.job_title)}</a>
+                <a href=words::address(&item.first.intent)>{words::title(&item.title)}</a>
             </h3>
         }
     });
@@ -109,10 +109,7 @@ fn account(refusal: &Refusal, session: Session) -> AnyView {
         }
     };
     let theirs = match &refusal.rejection {
-        Rejection::Clash { retry } => match &**retry {
-            Edit::Detail { swap, .. } | Edit::Note { swap, .. } => Some(swap.from.clone()),
-            Edit::Assign { .. } | Edit::Reschedule { .. } => None,
-        },
+        Rejection::Clash { retry } => words::texts(retry).map(|swap| swap.from),
         _ => None,
     };
     view! {
@@ -124,7 +121,7 @@ fn account(refusal: &Refusal, session: Session) -> AnyView {
 }
 
 fn plain_text(item: &Attention, session: Session) -> String {
-    let mut lines = vec![words::title(&item.job_title)];
+    let mut lines = vec![words::title(&item.title)];
     for refusal in item.refusals() {
         lines.push(session.peek(|state| words::refusal(refusal, state)));
         lines.extend(words::own_words(&refusal.intent));

@@ -4,7 +4,7 @@ use super::Icon;
 use crate::words;
 use icondata_lu as lu;
 use jobsheet_client::Badge;
-use jobsheet_domain::{Flag, Job, Life, Status};
+use jobsheet_domain::{Audience, Flag, Job, Life, Setback, Status};
 use leptos::prelude::*;
 
 #[component]
@@ -30,32 +30,44 @@ pub fn SyncBadge(badge: Badge) -> impl IntoView {
     .into_any()
 }
 
-pub fn status_chip(job: &Job) -> AnyView {
-    let status = job.current_visit().filter(|_| job.life == Life::Live);
-    let (class, icon) = match status.map(|visit| visit.status) {
-        Some(Status::Scheduled) => ("chip", lu::LuCircleDashed),
-        Some(Status::Travelling) => ("chip active", lu::LuTruck),
-        Some(Status::Working) => ("chip active", lu::LuWrench),
-        Some(Status::Paused) => ("chip", lu::LuPause),
-        Some(Status::Completed) => ("chip done", lu::LuCircleCheck),
-        None => ("chip", lu::LuBan),
-    };
-    let label = words::status(job);
-    view! {
-        <span class=class>
-            <Icon icon />
-            {label}
-        </span>
+/// The status of the viewer's own visit.
+pub fn job_chip(job: &Job, viewer: Audience) -> AnyView {
+    match (&job.life, job.visit_for(viewer)) {
+        (Life::Live, Some(visit)) => status_chip(visit.status),
+        (Life::Cancelled { .. }, _) => marked("chip", lu::LuBan, "Cancelled".into()),
+        (Life::Deleted, _) => marked("chip", lu::LuBan, "Deleted".into()),
+        _ => marked("chip", lu::LuBan, "Unknown".into()),
     }
-    .into_any()
+}
+
+pub fn status_chip(status: Status) -> AnyView {
+    let (class, icon) = match status {
+        Status::Scheduled => ("chip", lu::LuCircleDashed),
+        Status::Travelling => ("chip active", lu::LuTruck),
+        Status::Working => ("chip active", lu::LuWrench),
+        Status::Paused => ("chip", lu::LuPause),
+        Status::Completed => ("chip done", lu::LuCircleCheck),
+        Status::Stopped(Setback::Unsafe) => ("chip unsafe", lu::LuOctagonAlert),
+        Status::Stopped(_) => ("chip stopped", lu::LuUndo2),
+    };
+    marked(class, icon, words::visit_status(status).into())
 }
 
 /// Says that a piece of evidence arrived after its job had moved.
 pub fn flag_line(flag: Flag) -> AnyView {
+    marked("flag", lu::LuFlag, words::flag(flag).into())
+}
+
+/// A failed check, or a reading outside its range.
+pub fn defect_line(text: String) -> AnyView {
+    marked("defect", lu::LuTriangleAlert, text)
+}
+
+fn marked(class: &'static str, icon: icondata_core::Icon, label: String) -> AnyView {
     view! {
-        <span class="flag">
-            <Icon icon=lu::LuFlag />
-            {words::flag(flag)}
+        <span class=class>
+            <Icon icon />
+            {label}
         </span>
     }
     .into_any()

@@ -1,4 +1,5 @@
-//! Leptos's `Show` and `For`, each compiled once. Used directly, they are compiled for every use.
+//! What is drawn when. Leptos's `Show` and `For` are each compiled once here: used directly, they
+//! are compiled for every use.
 
 use leptos::prelude::*;
 
@@ -14,6 +15,27 @@ pub fn When(
             {children()}
         </Show>
     }
+}
+
+/// A button that gives way to its children, which cost nothing until then.
+#[component]
+pub fn Reveal(
+    label: &'static str,
+    #[prop(optional)] is_open: RwSignal<bool>,
+    children: ChildrenFn,
+) -> impl IntoView {
+    let content = move || match is_open.get() {
+        true => untrack(|| children()),
+        false => view! {
+            <div class="buttons">
+                <button class="button" on:click=move |_| is_open.set(true)>
+                    {label}
+                </button>
+            </div>
+        }
+        .into_any(),
+    };
+    content.into_any()
 }
 
 /// Draws each item once, and keeps what it drew for as long as the item's key is in the list.

@@ -23,7 +23,7 @@ pub enum Kind {
 
 #[component]
 pub fn TextField(
-    label: &'static str,
+    #[prop(into)] label: String,
     #[prop(into)] value: Signal<String>,
     #[prop(into)] on_input: Callback<(String,)>,
     #[prop(optional)] kind: Kind,
@@ -47,6 +47,7 @@ pub fn TextField(
             <textarea
                 id=id.clone()
                 rows="3"
+                dir="auto"
                 placeholder=placeholder
                 prop:value=value
                 on:input=input
@@ -57,6 +58,7 @@ pub fn TextField(
             <input
                 id=id.clone()
                 type=input_type
+                dir="auto"
                 inputmode=mode
                 autocomplete=autocomplete
                 autocapitalize=capitalise
@@ -135,6 +137,35 @@ pub fn Picker<T: Copy + PartialEq + Send + Sync + 'static>(
             <select id=id on:change=pick>
                 {move || options.get().into_iter().map(option).collect_view()}
             </select>
+        </div>
+    }
+    .into_any()
+}
+
+/// One button for each option, of which the chosen one is shown pressed.
+#[component]
+pub fn Choices(
+    #[prop(into)] label: String,
+    options: Vec<String>,
+    #[prop(into)] chosen: Signal<Option<usize>>,
+    on_pick: Callback<usize>,
+) -> impl IntoView {
+    let button = move |(at, option): (usize, String)| {
+        view! {
+            <button
+                class="button"
+                type="button"
+                aria-pressed=move || (chosen.get() == Some(at)).to_string()
+                on:click=move |_| on_pick.run(at)
+            >
+                <Icon icon=lu::LuCheck />
+                {option}
+            </button>
+        }
+    };
+    view! {
+        <div class="buttons choices" role="group" aria-label=label>
+            {options.into_iter().enumerate().map(button).collect_view()}
         </div>
     }
     .into_any()

@@ -26,11 +26,11 @@ pub fn Gate(title: &'static str, children: Children) -> impl IntoView {
 #[component]
 pub fn PageTitle(#[prop(into)] title: Signal<String>) -> impl IntoView {
     Effect::new(move || document().set_title(&format!("{} · Jobsheet", title.read())));
-    view! { <h1>{title}</h1> }.into_any()
+    view! { <h1 dir="auto">{title}</h1> }.into_any()
 }
 
 #[component]
-pub fn Card(title: &'static str, children: Children) -> impl IntoView {
+pub fn Card(#[prop(into)] title: String, children: Children) -> impl IntoView {
     view! {
         <section class="card">
             <h2>{title}</h2>

@@ -11,11 +11,13 @@ pub fn Shell(children: Children) -> impl IntoView {
     let session = Session::current();
     let firm = session.peek(|state| state.profile().firm_name.clone());
     let unsettled = session.select(|state| state.entries().len() + state.attention().len());
+    let is_office = session.select(|state| state.me().role.is_office());
     let path = use_location().pathname;
     let section = Memo::new(move |_| match path.read().as_str() {
         "/jobs/new" => "/jobs/new",
         "/sync" | "/health" => "/sync",
         "/account" => "/account",
+        path if path.starts_with("/records") => "/records",
         _ => "/",
     });
     let link = move |href: &'static str, icon, label: &'static str| {
@@ -46,6 +48,7 @@ pub fn Shell(children: Children) -> impl IntoView {
             <nav aria-label="Main">
                 {link("/", lu::LuClipboardList, "Jobs")}
                 {link("/jobs/new", lu::LuCirclePlus, "New job")}
+                {move || is_office.get().then(|| link("/records", lu::LuLibrary, "Records"))}
                 {link("/sync", lu::LuRefreshCw, "Sync")}
                 {link("/account", lu::LuCircleUser, "Account")}
             </nav>

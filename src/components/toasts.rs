@@ -22,18 +22,21 @@ pub fn Toasts() -> impl IntoView {
         let unseen = state.attention().filter(|item| !item.is_seen);
         Vec::from_iter(unseen.take(SHOWN_AT_ONCE).cloned())
     });
-    let alert = move |text: String| {
-        view! {
-            <div class="toast" role="alert">
-                <Icon icon=lu::LuCircleAlert />
-                <p class="toast-body">{text}</p>
-                <Close on_close=move || session.alert.set(None) />
-            </div>
-        }
+    let alert = |message: RwSignal<Option<String>>| {
+        let toast = move |text: String| {
+            view! {
+                <div class="toast" role="alert">
+                    <Icon icon=lu::LuCircleAlert />
+                    <p class="toast-body prose">{text}</p>
+                    <Close on_close=move || message.set(None) />
+                </div>
+            }
+        };
+        move || message.get().map(toast)
     };
     view! {
         <div class="toasts">
-            {move || session.alert.get().map(alert)}
+            {alert(session.alert)} {alert(session.intake.refused)}
             <Each of=move || unseen.get() key=identity let:item>
                 <Rejected item />
             </Each> <DeviceNews />
@@ -95,14 +98,18 @@ fn Rejected(item: Attention) -> impl IntoView {
             words::count(item.knock_ons.len(), "later change")
         )
     });
+    let review = match item.first.intent.action.is_for_record() {
+        true => "Review record",
+        false => "Review job",
+    };
     view! {
         <div class="toast" role="alert">
             <Icon icon=lu::LuTriangleAlert />
             <div class="toast-body">
-                <strong>{words::title(&item.job_title)}</strong>
+                <strong>{words::title(&item.title)}</strong>
                 <p>{session.peek(|state| words::refusal(&item.first, state))}{knock_ons}</p>
-                <a href=format!("/jobs/{}", item.job()) on:click=move |_| close()>
-                    "Review job"
+                <a href=words::address(&item.first.intent) on:click=move |_| close()>
+                    {review}
                 </a>
             </div>
             <Close on_close=close />

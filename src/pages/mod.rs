@@ -5,6 +5,7 @@ mod health;
 mod job;
 mod job_form;
 mod jobs;
+mod records;
 mod sign_in;
 mod sign_out;
 mod stopped;
@@ -12,15 +13,15 @@ mod sync;
 
 pub use account::AccountPage;
 pub use health::HealthPage;
-pub use job::JobPage;
+pub use job::{JobPage, ReportPage};
 pub use job_form::{EditJobPage, NewJobPage};
 pub use jobs::JobsPage;
+pub use records::{NewRecordPage, RecordPage, RecordsPage};
 pub use sign_in::SignInPage;
 pub use stopped::{Migrating, NeedsHttps, Stopped};
 pub use sync::SyncPage;
 
 use crate::components::{BackLink, PageTitle};
-use jobsheet_domain::JobId;
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
@@ -34,12 +35,13 @@ pub fn NotFound() -> impl IntoView {
     }
 }
 
-/// Draws `page` afresh for each job that the address names.
-fn for_routed_job(page: fn(JobId) -> AnyView) -> impl IntoView {
+/// Draws `page` afresh for each value of one part of the address.
+fn for_param(name: &'static str, page: fn(&str) -> Option<AnyView>) -> AnyView {
     let params = use_params_map();
-    let id = Memo::new(move |_| params.read().get_str("id")?.parse().ok());
-    move || match id.get() {
-        Some(id) => untrack(|| page(id)),
-        None => NotFound().into_any(),
-    }
+    let value = Memo::new(move |_| params.read().get(name).unwrap_or_default());
+    let draw = move || {
+        let value = value.get();
+        untrack(|| page(&value)).unwrap_or_else(|| NotFound().into_any())
+    };
+    draw.into_any()
 }

@@ -121,10 +121,7 @@ fn Line(entry: Entry, badge: Badge) -> impl IntoView {
                 .into_any()
         }
         false => view! {
-            <p>
-                {words::aside(aside)}
-                " It is tried again every minute, and later changes to this job wait for it."
-            </p>
+            <p>{words::aside(aside, entry.awaits_upload)}</p>
             <button class="button" on:click=withdraw>
                 "Stop sending"
             </button>
@@ -135,7 +132,7 @@ fn Line(entry: Entry, badge: Badge) -> impl IntoView {
     view! {
         <li>
             <strong>{words::capitalised(&deed)}</strong>
-            <a href=format!("/jobs/{}", entry.intent.job)>{words::title(&entry.job_title)}</a>
+            <a href=words::address(&entry.intent)>{words::title(&entry.title)}</a>
             {set_aside}
             <footer>
                 <span class="muted">{words::moment(entry.intent.done_ms)}</span>

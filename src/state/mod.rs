@@ -1,8 +1,10 @@
 //! What the screens share. State comes down through signals, and commands go up through
 //! [`Session`].
 
+pub mod changes;
 mod draft;
 mod installation;
+mod intake;
 mod lasting;
 mod session;
 mod upkeep;

@@ -1,6 +1,6 @@
 //! The signed-in user's work, as signals.
 
-use super::{draft::Drafts, lasting};
+use super::{draft::Drafts, intake::Intake, lasting};
 use crate::words;
 use gloo_events::EventListener;
 use jobsheet_browser::{
@@ -9,12 +9,16 @@ use jobsheet_browser::{
     sync::{Listener, Tab, Wake},
     time,
 };
-use jobsheet_client::{ActError, Query, State, StorageError, SyncStatus};
-use jobsheet_domain::{Action, JobId};
+use jobsheet_client::{ActError, Query, State, StorageError, SyncStatus, Timesheet};
+use jobsheet_domain::{Action, UnitId};
 use leptos::{prelude::*, task::spawn_local};
 use std::{ops::Range, pin::Pin, rc::Rc, time::Duration};
+use uuid::Uuid;
 
-const DATE_CHECK: Duration = Duration::from_secs(30);
+const CLOCK_CHECK: Duration = Duration::from_secs(20);
+
+/// Boxed, so that whatever waits for one is compiled once.
+type Acting = Pin<Box<dyn Future<Output = Result<(), ActError>>>>;
 
 /// Lives as long as the page: a change of user reloads it.
 #[derive(Clone, Copy)]
@@ -24,6 +28,10 @@ pub struct Session {
     pub(super) drafts: Drafts,
     pub status: RwSignal<SyncStatus>,
     pub today_ms: RwSignal<Range<i64>>,
+    /// Near enough to count minutes by.
+    pub now_ms: RwSignal<i64>,
+    timesheet: Memo<Timesheet>,
+    pub intake: Intake,
     /// Kept here so that the list is as the user left it when they come back.
     pub query: RwSignal<Query>,
     /// Why the last button pressed did nothing.
@@ -75,12 +83,26 @@ impl Session {
         for (name, json) in tab.client.store().drafts().await? {
             drafts.follow(name, Some(json));
         }
+        let (now_ms, today_ms) = watch_clock();
+        let tab = StoredValue::new_local(tab);
+        let timesheet = Memo::new(move |_| {
+            changed.track();
+            // The clock's last tick may be from before a timer started.
+            now_ms.track();
+            let tab = tab.get_value();
+            tab.client
+                .state()
+                .timesheet(&today_ms.read(), time::now_ms())
+        });
         Ok(Self {
-            tab: StoredValue::new_local(tab),
+            tab,
+            timesheet,
             changed,
             drafts,
             status,
-            today_ms: watch_date(),
+            today_ms,
+            now_ms,
+            intake: Intake::default(),
             query: RwSignal::default(),
             alert: RwSignal::default(),
             is_persistent: RwSignal::default(),
@@ -137,6 +159,11 @@ impl Session {
         read(&self.tab().client.state())
     }
 
+    /// The user's time today. The caller runs again when that changes.
+    pub fn timesheet(self) -> Timesheet {
+        lasting(ArcMemo::from(self.timesheet)).get()
+    }
+
     /// Something read from the state, which notifies only when it differs.
     pub fn select<T: PartialEq + Send + Sync + 'static>(
         self,
@@ -162,14 +189,24 @@ impl Session {
         Ok(value)
     }
 
-    pub async fn act(self, job: JobId, actions: Vec<Action>) -> Result<(), ActError> {
-        self.perform(async |tab| tab.client.act(job, actions).await)
-            .await
+    /// Queues actions on one job or record, all or none.
+    pub fn act(self, unit: impl Into<UnitId>, actions: Vec<Action>) -> Acting {
+        let unit = unit.into();
+        self.act_all(Vec::from_iter(actions.into_iter().map(|it| (unit, it))))
+    }
+
+    pub fn act_all(self, actions: Vec<(UnitId, Action)>) -> Acting {
+        Box::pin(self.perform(async |tab| tab.client.act_all(actions).await))
+    }
+
+    /// For a record or an asset that is about to be created.
+    pub fn new_id(self) -> Uuid {
+        self.tab().client.new_id()
     }
 
     /// Queues the action of a button that has no form to show an error in.
-    pub fn press(self, job: JobId, action: Action) {
-        self.or_alert(self.act(job, vec![action]));
+    pub fn press(self, unit: impl Into<UnitId>, action: Action) {
+        self.spawn(self.act(unit, vec![action]));
     }
 
     /// Runs `work` in the background, and tells the user if it fails.
@@ -178,7 +215,7 @@ impl Session {
     }
 
     /// Not generic, so that it is compiled once.
-    fn spawn(self, work: Pin<Box<dyn Future<Output = Result<(), ActError>>>>) {
+    fn spawn(self, work: Acting) {
         spawn_local(async move {
             if let Err(error) = work.await {
                 self.alert.set(Some(self.explain(&error)));
@@ -188,10 +225,11 @@ impl Session {
 
     /// Saves everything that the office does not have as a file.
     pub fn download_unsent(self) {
-        let work = self.peek(State::unsent_work);
-        if !page::download("jobsheet-unsent-work.json", &work) {
-            self.alert.set(Some(words::DOWNLOAD_REFUSED.into()));
-        }
+        spawn_local(async move {
+            if !self.tab().download_unsent().await {
+                self.alert.set(Some(words::DOWNLOAD_REFUSED.into()));
+            }
+        });
     }
 
     pub fn explain(self, error: &ActError) -> String {
@@ -200,15 +238,19 @@ impl Session {
 }
 
 /// Follows midnight, even when the phone slept through it.
-fn watch_date() -> RwSignal<Range<i64>> {
-    let today_ms = RwSignal::new(time::today_ms());
+fn watch_clock() -> (RwSignal<i64>, RwSignal<Range<i64>>) {
+    let (now_ms, today_ms) = (
+        RwSignal::new(time::now_ms()),
+        RwSignal::new(time::today_ms()),
+    );
     let check = move || {
+        now_ms.set(time::now_ms());
         let now = time::today_ms();
         if *today_ms.read_untracked() != now {
             today_ms.set(now);
         }
     };
-    set_interval(check, DATE_CHECK);
+    set_interval(check, CLOCK_CHECK);
     EventListener::new(&document(), "visibilitychange", move |_| check()).forget();
-    today_ms
+    (now_ms, today_ms)
 }

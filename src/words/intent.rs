@@ -1,11 +1,26 @@
 //! Intents in plain words.
 
-use super::{field, person, quoted, rejection::reason, schedule};
+use super::{
+    activity, count, field, part, person, quoted, record, rejection::reason, schedule, signer,
+    span, value, visit_status,
+};
 use jobsheet_client::{Refusal, State};
-use jobsheet_domain::{Action, Edit, Field, Intent, Quantity, Rejection, Step};
+use jobsheet_domain::{
+    Action, Edit, Field, Images, Intent, Item, ItemRef, Place, Properties, Property, Quantity,
+    RecordId, Rejection, Status, Step, Swap, Value,
+};
+
+/// The page of the job or record that an intent is about.
+pub fn address(intent: &Intent) -> String {
+    match intent.action.is_for_record() {
+        true => format!("/records/{}", intent.unit),
+        false => format!("/jobs/{}", intent.unit),
+    }
+}
 
 /// What an intent does, to follow "Could not".
 pub fn deed(intent: &Intent, state: &State) -> String {
+    let name = |properties: &Properties| quoted(properties.get(Property::Name));
     match &intent.action {
         Action::Create(_) => "create the job".into(),
         Action::Edit(edit) => {
@@ -13,28 +28,74 @@ pub fn deed(intent: &Intent, state: &State) -> String {
         }
         Action::Cancel { .. } => "cancel the job".into(),
         Action::Delete => "delete the job".into(),
-        Action::Step { step, .. } => match step {
-            Step::StartTravel => "start travel",
-            Step::StartWork => "start work",
-            Step::Pause => "pause the job",
-            Step::Complete => "complete the job",
-            Step::Reopen => "reopen the job",
+        Action::Step { step: taken, .. } => step(*taken),
+        Action::AddVisit { engineer, .. } => {
+            format!("add a visit by {}", person(*engineer, state))
         }
-        .into(),
+        Action::DropVisit { .. } => "remove a visit".into(),
         Action::AddNote { text } => format!("add the note {}", quoted(text)),
-        Action::DeleteNote { .. } => "delete a note".into(),
-        Action::Tick { visit, item, done } => {
-            let text = state.job(intent.job).and_then(|row| {
-                let visit = row.job.visits.iter().find(|v| v.id == *visit)?;
-                visit.checklist.get(usize::from(*item))
-            });
-            let item = text.map_or(format!("checklist item {}", item + 1), |text| quoted(text));
-            format!("{} {item}", if *done { "tick" } else { "untick" })
+        Action::Remove { .. } => "delete a note, photo or time".into(),
+        Action::AddChecklist { form, .. } => format!("add the checklist {}", quoted(&form.name)),
+        Action::DropChecklist { .. } => "remove a checklist".into(),
+        Action::Answer { at, value } => answer(intent, *at, value.as_ref(), state),
+        Action::AddPart { part: it, quantity } if *quantity < Quantity::ZERO => {
+            format!("take back {} × {}", -*quantity, part(it))
         }
-        Action::AddPart { name, quantity } if *quantity < Quantity::ZERO => {
-            format!("take back {} × {name}", -*quantity)
+        Action::AddPart { part: it, quantity } => format!("add {quantity} × {}", part(it)),
+        Action::Clock { activity: None } => "stop the timer".into(),
+        Action::Clock { activity: Some(it) } => {
+            format!("start the {} timer", activity(*it).to_lowercase())
         }
-        Action::AddPart { name, quantity } => format!("add {quantity} × {name}"),
+        Action::AddTime { span: it, .. } => format!("add the time {}", span(*it)),
+        Action::AddPhoto(photo) => format!("add {}", photo_named(intent, &photo.images, state)),
+        Action::PhotoStored(images) => format!("upload {}", photo_named(intent, images, state)),
+        Action::Sign(it) => format!("add the {}’s signature", signer(it.signer).to_lowercase()),
+        Action::CreateRecord { properties, .. } => format!("create {}", name(properties)),
+        Action::AddAsset { properties, .. } => format!("add the asset {}", name(properties)),
+        Action::Archive { asset, is_archived } => {
+            let verb = if *is_archived { "archive" } else { "restore" };
+            format!("{verb} {}", asset.map_or("the record", |_| "an asset"))
+        }
+    }
+}
+
+fn step(step: Step) -> String {
+    match step {
+        Step::StartTravel => "start travel",
+        Step::StartWork => "start work",
+        Step::Pause => "pause the job",
+        Step::Complete => "complete the job",
+        Step::Stop(setback) => {
+            let outcome = visit_status(Status::Stopped(setback));
+            return format!("end the visit as {}", quoted(outcome));
+        }
+        Step::Reopen => "reopen the job",
+    }
+    .into()
+}
+
+fn answer(intent: &Intent, at: ItemRef, given: Option<&Value>, state: &State) -> String {
+    let row = state.job(intent.unit.job());
+    let unknown = Item::tick(format!("Item {}", at.item + 1));
+    let item = row.and_then(|row| row.job.item(at)).unwrap_or(&unknown);
+    let label = quoted(&item.label);
+    match given {
+        None => format!("clear {label}"),
+        Some(Value::Done) => format!("tick {label}"),
+        Some(given) => format!("answer {label} with {}", quoted(&value(item, given))),
+    }
+}
+
+/// By the number that the job's page shows it under, and its caption.
+fn photo_named(intent: &Intent, images: &Images, state: &State) -> String {
+    let found = state.job(intent.unit.job()).and_then(|row| {
+        let mut photos = row.job.photos().map(|(_, photo)| photo).zip(1..);
+        photos.find(|(photo, _)| photo.images == *images)
+    });
+    match found {
+        None => "a photo".into(),
+        Some((photo, n)) if photo.caption.is_empty() => format!("photo {n}"),
+        Some((photo, n)) => format!("photo {n}, {}", quoted(&photo.caption)),
     }
 }
 
@@ -63,35 +124,106 @@ pub fn refusal(refusal: &Refusal, state: &State) -> String {
 pub fn own_words(intent: &Intent) -> Option<String> {
     let text = match &intent.action {
         Action::Create(job) => {
-            let details = Field::ALL.map(|field| job.details.get(field));
-            let lines = details
-                .into_iter()
-                .chain(job.checklist.iter().map(String::as_str));
-            Vec::from_iter(lines.filter(|line| !line.is_empty())).join("\n")
+            let items = job.checklist.iter().flat_map(|form| &form.items);
+            let details = Field::ALL.map(|field| job.details.get(field)).into_iter();
+            lines(&mut details.chain(items.map(|item| item.label.as_str())))
         }
-        Action::Edit(Edit::Detail { swap, .. } | Edit::Note { swap, .. }) => swap.to.clone(),
-        Action::Cancel { reason: text } | Action::AddNote { text } => text.clone(),
+        Action::Edit(edit) => texts(edit)?.to,
+        Action::Cancel { reason: text }
+        | Action::AddNote { text }
+        | Action::Answer {
+            value: Some(Value::Text(text)),
+            ..
+        } => text.clone(),
+        Action::AddPhoto(photo) => photo.caption.clone(),
+        Action::CreateRecord { properties, .. } | Action::AddAsset { properties, .. } => {
+            lines(&mut properties.iter().map(|(_, text)| text))
+        }
         _ => return None,
     };
     (!text.is_empty()).then_some(text)
 }
 
+/// Both sides of an edit of something typed, in full.
+pub fn texts(edit: &Edit) -> Option<Swap<String>> {
+    let labels = |items: &[Item]| lines(&mut items.iter().map(|item| item.label.as_str()));
+    match edit {
+        Edit::Property {
+            property: Property::Logo,
+            ..
+        } => None,
+        Edit::Detail { swap, .. }
+        | Edit::Note { swap, .. }
+        | Edit::Caption { swap, .. }
+        | Edit::Property { swap, .. } => Some(swap.clone()),
+        Edit::Items { swap } => Some(Swap {
+            from: labels(&swap.from),
+            to: labels(&swap.to),
+        }),
+        _ => None,
+    }
+}
+
+fn lines(texts: &mut dyn Iterator<Item = &str>) -> String {
+    Vec::from_iter(texts.filter(|text| !text.is_empty())).join("\n")
+}
+
 pub(super) fn edited(edit: &Edit) -> String {
     match edit {
-        Edit::Detail { field: name, .. } => field(*name).to_lowercase(),
-        Edit::Assign { .. } => "engineer".into(),
-        Edit::Reschedule { .. } => "time".into(),
-        Edit::Note { .. } => "note".into(),
+        Edit::Detail { field: name, .. } => field(*name),
+        Edit::Property { property, .. } => record::property(*property),
+        Edit::Place { .. } => "site and asset",
+        Edit::Assign { .. } => "engineer",
+        Edit::Reschedule { .. } => "time",
+        Edit::Note { .. } => "note",
+        Edit::Caption { .. } => "caption",
+        Edit::Time { .. } => "recorded time",
+        Edit::Customer { .. } => "customer",
+        Edit::Items { .. } => "checklist",
     }
+    .to_lowercase()
 }
 
 /// An edit's old value and its new one.
 pub(super) fn values(edit: &Edit, state: &State) -> (String, String) {
+    fn both<T>(swap: &Swap<T>, word: impl Fn(&T) -> String) -> (String, String) {
+        (word(&swap.from), word(&swap.to))
+    }
     match edit {
-        Edit::Detail { swap, .. } | Edit::Note { swap, .. } => {
-            (quoted(&swap.from), quoted(&swap.to))
-        }
-        Edit::Assign { swap, .. } => (person(swap.from, state), person(swap.to, state)),
-        Edit::Reschedule { swap, .. } => (schedule(swap.from), schedule(swap.to)),
+        Edit::Property {
+            property: Property::Logo,
+            swap,
+            ..
+        } => both(swap, |logo| match logo.is_empty() {
+            true => "nothing".into(),
+            false => "another image".into(),
+        }),
+        Edit::Detail { swap, .. }
+        | Edit::Note { swap, .. }
+        | Edit::Caption { swap, .. }
+        | Edit::Property { swap, .. } => both(swap, |text| quoted(text)),
+        Edit::Place { swap } => both(swap, |it| place(*it, state)),
+        Edit::Assign { swap, .. } => both(swap, |it| person(*it, state)),
+        Edit::Reschedule { swap, .. } => both(swap, |it| schedule(*it)),
+        Edit::Time { swap, .. } => both(swap, |it| span(*it)),
+        Edit::Customer { swap } => both(swap, |it| record_named(*it, state)),
+        Edit::Items { swap } => both(swap, |it| format!("one of {}", count(it.len(), "item"))),
+    }
+}
+
+fn place(place: Option<Place>, state: &State) -> String {
+    let site = record_named(place.map(|place| place.site), state);
+    let asset = place.and_then(|place| state.record(place.site)?.asset(place.asset?));
+    match asset {
+        Some(asset) => format!("{} at {site}", quoted(asset.properties.get(Property::Name))),
+        None => site,
+    }
+}
+
+fn record_named(id: Option<RecordId>, state: &State) -> String {
+    match id.map(|id| state.record(id)) {
+        None => "nothing".into(),
+        Some(None) => "another".into(),
+        Some(Some(record)) => quoted(record.name()),
     }
 }

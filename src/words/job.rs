@@ -2,7 +2,9 @@
 
 use jobsheet_browser::time;
 use jobsheet_client::State;
-use jobsheet_domain::{Event, Field, Flag, Job, Life, Quantity, Schedule, Status, Step, UserId};
+use jobsheet_domain::{
+    Event, Field, Flag, Job, Quantity, Schedule, Setback, Status, Step, UserId, Visit,
+};
 
 /// A job that the server has no record of has no title either.
 pub fn title(title: &str) -> String {
@@ -25,22 +27,17 @@ pub fn field(field: Field) -> &'static str {
     }
 }
 
-pub fn status(job: &Job) -> &'static str {
-    match (&job.life, job.current_visit()) {
-        (Life::Cancelled { .. }, _) => "Cancelled",
-        (Life::Deleted, _) => "Deleted",
-        (Life::Missing, _) | (_, None) => "Unknown",
-        (Life::Live, Some(visit)) => visit_status(visit.status),
-    }
-}
-
-pub(super) fn visit_status(status: Status) -> &'static str {
+pub fn visit_status(status: Status) -> &'static str {
     match status {
         Status::Scheduled => "To do",
         Status::Travelling => "Travelling",
         Status::Working => "In progress",
         Status::Paused => "Paused",
         Status::Completed => "Completed",
+        Status::Stopped(Setback::NoAccess) => "No access",
+        Status::Stopped(Setback::PartsNeeded) => "Parts needed",
+        Status::Stopped(Setback::Unsafe) => "Unsafe",
+        Status::Stopped(Setback::ReturnVisit) => "Return visit",
     }
 }
 
@@ -51,28 +48,38 @@ pub fn step(step: Step) -> &'static str {
         Step::StartWork => "Start work",
         Step::Pause => "Pause",
         Step::Complete => "Complete job",
+        Step::Stop(_) => "End visit",
         Step::Reopen => "Reopen job",
     }
 }
 
-/// The heading of a timeline record.
-pub fn event(event: &Event) -> String {
-    match event {
+/// The heading of a line of the timeline, for the events that it shows.
+pub fn event(event: &Event) -> Option<String> {
+    Some(match event {
         Event::Step { step, .. } => match step {
             Step::StartTravel => "Set off",
             Step::StartWork => "Started work",
             Step::Pause => "Paused work",
             Step::Complete => "Finished the job",
+            Step::Stop(setback) => {
+                let outcome = visit_status(Status::Stopped(*setback));
+                return Some(format!("Ended the visit: {outcome}"));
+            }
             Step::Reopen => "Reopened the job",
         }
         .into(),
         Event::Cancelled { .. } => "Cancelled the job".into(),
+        Event::Note {
+            is_internal: true, ..
+        } => "Wrote a note, not for the report".into(),
         Event::Note { .. } => "Wrote a note".into(),
-        Event::Part { name, quantity } if *quantity < Quantity::ZERO => {
-            format!("Took back {} × {name}", -*quantity)
+        Event::Part { part, quantity } if *quantity < Quantity::ZERO => {
+            format!("Took back {} × {}", -*quantity, super::part(part))
         }
-        Event::Part { name, quantity } => format!("Used {quantity} × {name}"),
-    }
+        Event::Part { part, quantity } => format!("Used {quantity} × {}", super::part(part)),
+        Event::Signature(signature) => format!("Signed by {}", signature.name),
+        Event::Time(_) | Event::Photo { .. } => return None,
+    })
 }
 
 pub fn flag(flag: Flag) -> &'static str {
@@ -81,6 +88,7 @@ pub fn flag(flag: Flag) -> &'static str {
         Flag::Cancelled => "Arrived after the job was cancelled",
         Flag::Deleted => "Arrived after the job was deleted",
         Flag::UnknownJob => "Arrived when the office had no such job",
+        Flag::UnknownChecklist => "Arrived when the job had no such checklist",
     }
 }
 
@@ -92,9 +100,16 @@ pub fn person(user: Option<UserId>, state: &State) -> String {
     }
 }
 
-/// Whose the job is.
-pub fn assignee(job: &Job, state: &State) -> String {
-    match job.current_visit().and_then(|visit| visit.engineer) {
+/// Everyone who has yet to go, or else whoever went last.
+pub fn assignees(job: &Job, state: &State) -> String {
+    let current = job.current_visit();
+    let visits = job.visits.iter();
+    let visits = visits.filter(|visit| !visit.status.is_over() || Some(*visit) == current);
+    Vec::from_iter(visits.map(|visit| assignee(visit, state))).join(", ")
+}
+
+pub fn assignee(visit: &Visit, state: &State) -> String {
+    match visit.engineer {
         None => "Unassigned".into(),
         engineer => person(engineer, state),
     }

@@ -1,14 +1,20 @@
 //! Every sentence that is put together from data. Fixed labels stay with their controls.
 
+mod evidence;
 pub mod health;
 mod intent;
 mod job;
+pub mod record;
 mod rejection;
 mod sync;
 
-pub use intent::{deed, own_words, refusal};
+pub use evidence::{
+    activity, coverage, defect, item_label, length, part, range, signer, span, unusable, value,
+};
+pub use intent::{address, deed, own_words, refusal, texts};
 pub use job::{
-    assignee, duration, event, field, flag, moment, person, schedule, status, step, title,
+    assignee, assignees, duration, event, field, flag, moment, person, schedule, step, title,
+    visit_status,
 };
 pub use rejection::{not_accepted, quantity};
 pub use sync::{Tone, account, aside, banner, notice, storage};

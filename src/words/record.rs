@@ -42,7 +42,7 @@ pub fn name(record: &Record) -> String {
     .into()
 }
 
-/// "Boiler · Vaillant · ecoTEC 832 · 21154800 · Loft".
+/// "Boiler · Fauxtherm · FS 120 · FA-495573 · Loft".
 pub fn asset(asset: &Asset) -> String {
     line(&asset.properties, Kind::Asset.properties())
 }

@@ -24,6 +24,7 @@ pub fn banner(status: &SyncStatus, state: &State) -> (Tone, String) {
             format!("{sentence} · {} waiting", count(waiting, "change")),
         ),
     };
+    let uploads = state.uploads_waiting();
     let synced = status.synced;
     let retrying = || {
         (
@@ -43,9 +44,13 @@ pub fn banner(status: &SyncStatus, state: &State) -> (Tone, String) {
         Some(SyncFailure::Unreachable) => with_count(Tone::Offline, "Offline"),
         Some(_) if moving > 0 => retrying(),
         Some(_) => with_count(Tone::Retrying, "The server has a problem, retrying"),
-        None if moving > 0 && status.is_syncing => {
+        None if moving > uploads && status.is_syncing => {
             (Tone::Busy, format!("Syncing {}…", count(moving, "change")))
         }
+        None if uploads > 0 && moving > 0 && status.has_connected => (
+            Tone::Busy,
+            format!("Uploading {}…", count(uploads, "photo")),
+        ),
         None if !state.is_filled() => (Tone::Busy, "Downloading jobs…".into()),
         None if attention == 1 => (Tone::Urgent, "1 change to review".into()),
         None if attention > 1 => (Tone::Urgent, format!("{attention} changes to review")),
@@ -54,7 +59,18 @@ pub fn banner(status: &SyncStatus, state: &State) -> (Tone, String) {
     }
 }
 
-pub fn aside(aside: Aside) -> &'static str {
+pub fn aside(aside: Aside, is_upload: bool) -> String {
+    let effect = match is_upload {
+        true => "nothing else waits for it",
+        false => "later changes to this job wait for it",
+    };
+    format!(
+        "{} It is tried again every minute, and {effect}.",
+        cause(aside)
+    )
+}
+
+fn cause(aside: Aside) -> &'static str {
     match aside {
         Aside::KeepsFailing => "This keeps failing, so other jobs’ changes are going ahead of it.",
         Aside::TooLarge => "This is too large for the network between here and the office.",

@@ -28,7 +28,7 @@ fn format(formatter: &Function, time_ms: i64) -> String {
         .unwrap_or_default()
 }
 
-fn date(time_ms: i64) -> Date {
+fn js_date(time_ms: i64) -> Date {
     Date::new(&(time_ms as f64).into())
 }
 
@@ -43,9 +43,20 @@ pub fn clock(time_ms: i64) -> String {
 
 /// Such as "Mon 4 Jan", or with the year if that is not this one.
 pub fn day(time_ms: i64) -> String {
-    let is_this_year = date(time_ms).get_full_year() == Date::new_0().get_full_year();
-    let formatter = if is_this_year { &DAY } else { &DAY_AND_YEAR };
-    formatter.with(|formatter| format(formatter, time_ms))
+    let is_this_year = js_date(time_ms).get_full_year() == Date::new_0().get_full_year();
+    match is_this_year {
+        true => DAY.with(|formatter| format(formatter, time_ms)),
+        false => date(time_ms),
+    }
+}
+
+/// Such as "4 Jan 2027", for what is kept.
+pub fn date(time_ms: i64) -> String {
+    DAY_AND_YEAR.with(|formatter| format(formatter, time_ms))
+}
+
+pub fn date_and_clock(time_ms: i64) -> String {
+    format!("{}, {}", date(time_ms), clock(time_ms))
 }
 
 /// From local midnight to the next, which is not always 24 hours.
@@ -60,7 +71,7 @@ pub fn today_ms() -> Range<i64> {
 
 /// The value of a `datetime-local` input.
 pub fn to_input(time_ms: i64) -> String {
-    let date = date(time_ms);
+    let date = js_date(time_ms);
     let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
     let (hour, minute) = (date.get_hours(), date.get_minutes());
     format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}")
@@ -76,7 +87,7 @@ pub fn from_input(value: &str) -> Option<i64> {
 pub fn from_input_near(value: &str, near_ms: i64) -> Option<i64> {
     // The browser gives the earlier of two readings, and moves a skipped time on.
     let first_ms = from_input(value)?;
-    let offset_ms = |time_ms| (date(time_ms).get_timezone_offset() * MINUTE_MS) as i64;
+    let offset_ms = |time_ms| (js_date(time_ms).get_timezone_offset() * MINUTE_MS) as i64;
     let second_ms = first_ms + offset_ms(first_ms + DAY_MS) - offset_ms(first_ms);
     let readings = [first_ms, second_ms].into_iter();
     let readings = readings.filter(|time_ms| value.starts_with(&to_input(*time_ms)));

@@ -63,6 +63,8 @@ fn horizon(unsealed: &[&Intent], target: Target) -> usize {
         Action::Step { .. } | Action::Cancel { .. } => is_answer || is_plan_of_visit,
         // These spare a checklist that has been begun.
         Action::DropChecklist { .. } | Action::DropVisit { .. } => is_answer,
+        // Whether a note is for the customer depends on whose the job is.
+        Action::AddNote { .. } => matches!(target, Target::Engineer(_)),
         _ => false,
     };
     unsealed.iter().rposition(is_barrier).map_or(0, |at| at + 1)

@@ -1,8 +1,8 @@
 //! A site's last visits, in brief, for engineers who have never held those jobs.
 
 use crate::{
-    AssetId, Event, Happening, Item, ItemKind, Job, JobId, Life, Part, Quantity, Site, Status,
-    UserId, Value, Visit, VisitId, parts,
+    AssetId, Happening, Item, ItemKind, Job, JobId, Life, Part, Quantity, Site, Status, UserId,
+    Value, Visit, VisitId, parts,
 };
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -90,10 +90,7 @@ fn share_out<'a>(job: &'a Job, endings: &[Option<&Happening>]) -> Vec<Vec<&'a Ha
 
 impl PastVisit {
     fn of(job: &Job, visit: &Visit, ending: &Happening, share: &[&Happening]) -> Self {
-        let notes = share.iter().filter_map(|it| match &it.event {
-            Event::Note { text } => Some(text.as_str()),
-            _ => None,
-        });
+        let notes = share.iter().filter_map(|it| it.event.note_for_customer());
         let notes = Vec::from_iter(notes).join("\n");
         let used = parts::sum(share.iter().copied()).into_iter();
         let used = used.filter(|total| total.quantity > Quantity::ZERO);

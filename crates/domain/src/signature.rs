@@ -160,7 +160,7 @@ fn value(value: &Value) -> String {
 /// a change.
 fn signed_text(event: &Event) -> Option<String> {
     Some(match event {
-        Event::Note { text } => text.clone(),
+        Event::Note { .. } => event.note_for_customer()?.into(),
         Event::Part { part, quantity } => format!("{quantity}\n{}\n{}", part.code, part.name),
         Event::Photo { photo, .. } => format!("{}\n{}", photo.images.full, photo.caption),
         Event::Time(block) => {

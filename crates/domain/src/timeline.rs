@@ -41,6 +41,8 @@ pub enum Event {
     },
     Note {
         text: String,
+        /// The office wrote it, so it stays off the customer's report.
+        is_internal: bool,
     },
     /// A negative quantity takes parts back.
     Part {
@@ -54,6 +56,15 @@ pub enum Event {
         is_stored: bool,
     },
     Signature(Box<Signature>),
+}
+
+impl Event {
+    pub(crate) fn note_for_customer(&self) -> Option<&str> {
+        match self {
+            Self::Note { text, is_internal } if !is_internal => Some(text),
+            _ => None,
+        }
+    }
 }
 
 impl Job {
@@ -70,11 +81,8 @@ impl Job {
         timeline.filter_map(move |happening| Some((happening, pick(&happening.event)?)))
     }
 
-    pub fn notes(&self) -> impl DoubleEndedIterator<Item = (&Happening, &str)> {
-        self.events(|event| match event {
-            Event::Note { text } => Some(text.as_str()),
-            _ => None,
-        })
+    pub fn notes_for_customer(&self) -> impl DoubleEndedIterator<Item = (&Happening, &str)> {
+        self.events(Event::note_for_customer)
     }
 
     /// The step that ended a visit, if it is over.

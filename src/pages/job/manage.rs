@@ -1,11 +1,8 @@
 //! Changing the plan: assigning, editing, cancelling and deleting.
 
-use super::Shown;
-use crate::{
-    components::{Card, Confirm, DraftField, FormError, Picker, When, on_submit},
-    pages::job_form::engineer_options,
-};
-use jobsheet_domain::{Action, Edit, Life, Swap, UserId};
+use super::{Shown, assign::Assign};
+use crate::components::{Card, Confirm, DraftField, FormError, When};
+use jobsheet_domain::{Action, Life};
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
@@ -16,13 +13,20 @@ pub fn Manage(job: Shown) -> impl IntoView {
     let is_editable = job.select(|row, _| {
         !row.has_departed && matches!(row.job.life, Life::Live | Life::Cancelled { .. })
     });
-    // The reducer knows who may do what, so ask it.
-    let allows =
-        move |action: Action| job.select(move |row, state| state.allows(&row.job, action.clone()));
-    let may_plan = allows(Action::Cancel {
+    let may_plan = job.allows(Action::Cancel {
         reason: String::new(),
     });
-    let may_delete = allows(Action::Delete);
+    let may_delete = job.allows(Action::Delete);
+    let new_visit = move || Action::AddVisit {
+        engineer: None,
+        schedule: None,
+    };
+    let may_add_visit = job.allows(new_visit());
+    // Several visits are each planned in their own list.
+    let only_visit = job.select(|row, _| match row.job.visits.as_slice() {
+        [only] => Some(only.id),
+        _ => None,
+    });
     let navigate = StoredValue::new(use_navigate());
     let delete = move || {
         let navigate = navigate.get_value();
@@ -36,12 +40,20 @@ pub fn Manage(job: Shown) -> impl IntoView {
         <When holds=is_editable>
             <Card title="Manage">
                 <When holds=may_plan>
-                    <Assign job />
+                    {move || only_visit.get().map(|visit| view! { <Assign job visit /> })}
                 </When>
                 <div class="buttons">
                     <a class="button" href=format!("/jobs/{}/edit", job.id)>
                         "Edit job"
                     </a>
+                    <When holds=may_add_visit>
+                        <button
+                            class="button"
+                            on:click=move |_| job.session.press(job.id, new_visit())
+                        >
+                            "Add visit"
+                        </button>
+                    </When>
                     <When holds=may_plan>
                         <Cancel job />
                     </When>
@@ -56,45 +68,6 @@ pub fn Manage(job: Shown) -> impl IntoView {
                 </div>
             </Card>
         </When>
-    }
-}
-
-#[component]
-fn Assign(job: Shown) -> impl IntoView {
-    let visit = job.select(|row, _| {
-        row.job
-            .current_visit()
-            .map(|visit| (visit.id, visit.engineer))
-    });
-    let picked = RwSignal::new(None::<Option<UserId>>);
-    let value = Signal::derive(move || {
-        picked
-            .get()
-            .unwrap_or(visit.get().and_then(|visit| visit.1))
-    });
-    let assign = on_submit(move || {
-        let (Some((visit, from)), Some(to)) = (visit.get_untracked(), picked.get_untracked())
-        else {
-            return;
-        };
-        job.session.or_alert(async move {
-            if from != to {
-                let edit = Edit::Assign {
-                    visit,
-                    swap: Swap { from, to },
-                };
-                job.session.act(job.id, vec![Action::Edit(edit)]).await?;
-            }
-            picked.try_set(None);
-            Ok(())
-        });
-    });
-    let on_pick = Callback::new(move |engineer| picked.set(Some(engineer)));
-    view! {
-        <form class="assign-form" on:submit=assign>
-            <Picker label="Engineer" options=engineer_options(job.session) value on_pick />
-            <button class="button">"Assign"</button>
-        </form>
     }
 }
 

@@ -1,21 +1,32 @@
 //! `/jobs/ID`: everything needed on site, and everything done there.
 
+mod assign;
 mod checklist;
 mod customer;
 mod manage;
 mod note;
+mod outcome;
 mod parts;
+mod photos;
+mod report;
+mod site;
 mod steps;
+mod time;
 mod timeline;
+mod visits;
+
+pub use report::ReportPage;
 
 use crate::{
-    components::{AttentionList, BackLink, Card, Icon, Notice, PageTitle, SyncBadge, status_chip},
+    components::{
+        AttentionList, BackLink, Card, Icon, Notice, PageTitle, SyncBadge, TimerWarning, job_chip,
+    },
     state::{Draft, Session},
     words,
 };
 use icondata_lu as lu;
-use jobsheet_client::{Row, State};
-use jobsheet_domain::{Job, JobId, Life};
+use jobsheet_client::{Badge, Row, State};
+use jobsheet_domain::{Action, Intent, Job, JobId, Life, Step, VisitId};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -28,6 +39,12 @@ struct Shown {
 }
 
 impl Shown {
+    fn new(id: JobId) -> Self {
+        let session = Session::current();
+        let row = session.select(move |state| state.job(id).cloned());
+        Self { id, session, row }
+    }
+
     /// Part of the job, or its default in the moment after the job has gone.
     fn select<T: Default + PartialEq + Send + Sync + 'static>(
         self,
@@ -38,6 +55,35 @@ impl Shown {
             .select(move |state| select(state).unwrap_or_default())
     }
 
+    /// Part of the job as it is now, with no subscription.
+    fn peek<T>(self, read: impl FnOnce(&Job) -> Option<T>) -> Option<T> {
+        self.session.peek(|state| read(&state.job(self.id)?.job))
+    }
+
+    /// The badge for those of the job's intents that `is_about` picks.
+    fn badge(self, is_about: impl Fn(&Intent) -> bool + Send + Sync + 'static) -> Memo<Badge> {
+        self.session
+            .select(move |state| state.badge_where(self.id, &is_about))
+    }
+
+    /// The reducer knows who may do what, so ask it.
+    fn allows(self, action: Action) -> Memo<bool> {
+        self.select(move |row, state| !row.has_departed && state.allows(&row.job, action.clone()))
+    }
+
+    /// The visit that the user's actions are about.
+    fn own_visit(self) -> VisitId {
+        let viewer = self.session.peek(State::audience);
+        let visit = self.peek(|job| job.visit_for(viewer).map(|visit| visit.id));
+        visit.unwrap_or(self.id.first_visit())
+    }
+
+    fn step_actions(self, visit: VisitId, step: Step) -> Vec<Action> {
+        let me = self.session.peek(|state| state.me().id);
+        let actions = self.peek(|job| Some(job.step_actions(me, visit, step)));
+        actions.unwrap_or_else(|| vec![Action::Step { visit, step }])
+    }
+
     fn draft(self, form: &str) -> Draft {
         Draft::new(self.session, format!("{form}/{}", self.id))
     }
@@ -45,24 +91,22 @@ impl Shown {
 
 #[component]
 pub fn JobPage() -> impl IntoView {
-    super::for_routed_job(|id| {
-        let session = Session::current();
-        let row = session.select(move |state| state.job(id).cloned());
-        let job = Shown { id, session, row };
-        let is_held = Memo::new(move |_| row.read().is_some());
-        let is_loaded = session.select(|state| state.is_loaded());
+    super::for_param("id", |id| {
+        let job = Shown::new(id.parse().ok()?);
+        let is_held = Memo::new(move |_| job.row.read().is_some());
+        let is_loaded = job.session.select(|state| state.is_loaded());
         let body = move || match is_held.get() {
             true => view! { <Held job /> }.into_any(),
             false if is_loaded.get() => view! { <Absent job /> }.into_any(),
             false => ().into_any(),
         };
-        view! {
+        let page = view! {
             <div class="page job">
                 <BackLink href="/" label="All jobs" />
                 {body}
             </div>
-        }
-        .into_any()
+        };
+        Some(page.into_any())
     })
 }
 
@@ -71,12 +115,17 @@ fn Held(job: Shown) -> impl IntoView {
     let title = job.select(|row, _| words::title(&row.job.details.title));
     let badge = job.session.select(move |state| state.badge(job.id));
     let plan = job.select(|row, state| {
-        let engineer = match row.has_departed {
-            true => "Not on your list".into(),
-            false => words::assignee(&row.job, state),
+        let visit = row.job.visit_for(state.audience());
+        let engineer = match visit.filter(|_| !row.has_departed) {
+            None => "Not on your list".into(),
+            Some(visit) => words::assignee(visit, state),
         };
-        (words::schedule(row.job.schedule()), engineer)
+        (words::schedule(visit.and_then(|it| it.schedule)), engineer)
     });
+    let chip = move || {
+        let row = job.row.get().filter(|row| !row.has_departed)?;
+        Some(job_chip(&row.job, job.session.peek(State::audience)))
+    };
     let notice = job.select(|row, _| notice(&row.job, row.has_departed));
     view! {
         <header class="job-head">
@@ -91,22 +140,32 @@ fn Held(job: Shown) -> impl IntoView {
                     {move || plan.get().1}
                 </span>
             </p>
-            <p class="job-state">
-                {move || {
-                    job.row.get().filter(|row| !row.has_departed).map(|row| status_chip(&row.job))
-                }} {move || view! { <SyncBadge badge=badge.get() /> }}
-            </p>
+            <p class="job-state">{chip} {move || view! { <SyncBadge badge=badge.get() /> }}</p>
         </header>
         <steps::Steps job />
         {move || notice.get().map(|text| view! { <Notice icon=lu::LuInfo>{text}</Notice> })}
-        <AttentionList job=job.id />
+        <AttentionList unit=job.id.into() />
+        <TimerWarning />
         <div class="columns">
             <div class="stack">
+                <site::Site job />
                 <customer::Customer job />
-                <checklist::Checklist job />
+                <checklist::Checklists job />
+                <photos::Photos job />
                 <parts::Parts job />
             </div>
             <div class="stack">
+                <Card title="Finish">
+                    <div class="buttons">
+                        <a class="button" href=format!("/jobs/{}/report", job.id)>
+                            <Icon icon=lu::LuSignature />
+                            "Report and signatures"
+                        </a>
+                    </div>
+                    <outcome::Outcome job />
+                </Card>
+                <time::Time job />
+                <visits::Visits job />
                 <Card title="Timeline">
                     <note::NewNote job />
                     <timeline::Timeline job />
@@ -120,7 +179,7 @@ fn Held(job: Shown) -> impl IntoView {
 fn notice(job: &Job, has_departed: bool) -> Option<String> {
     Some(match &job.life {
         _ if has_departed => "This job has left your list, and is shown as you last had it. \
-            Notes and parts that you add still reach the office."
+            Whatever you record on it still reaches the office."
             .into(),
         Life::Live => return None,
         Life::Cancelled { reason } if reason.is_empty() => "This job was cancelled.".into(),
@@ -139,9 +198,9 @@ fn notice(job: &Job, has_departed: bool) -> Option<String> {
 fn Absent(job: Shown) -> impl IntoView {
     let has_draft = untrack(|| !note::draft(job).text(note::LABEL).is_empty());
     let title = job.session.select(move |state| {
-        let item = state.attention().find(|item| item.job() == job.id);
+        let item = state.attention().find(|item| item.unit() == job.id.into());
         item.map_or("This job is not on this device".into(), |item| {
-            words::title(&item.job_title)
+            words::title(&item.title)
         })
     });
     view! {
@@ -149,7 +208,7 @@ fn Absent(job: Shown) -> impl IntoView {
         <Notice icon=lu::LuInfo>
             "It may have been reassigned or deleted, or it may not have downloaded yet."
         </Notice>
-        <AttentionList job=job.id />
+        <AttentionList unit=job.id.into() />
         {has_draft
             .then(|| {
                 view! {

@@ -6,7 +6,7 @@ use crate::{
     state::Draft,
 };
 use jobsheet_client::ActError;
-use jobsheet_domain::{Action, Edit, NoteId, Rejection, Swap};
+use jobsheet_domain::{Action, Edit, EvidenceId, Rejection, Swap};
 use leptos::prelude::*;
 
 pub const LABEL: &str = "Note";
@@ -41,7 +41,7 @@ pub fn NewNote(job: Shown) -> impl IntoView {
 
 /// A note of the user's own, which they may change.
 #[component]
-pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
+pub fn OwnNote(job: Shown, note: EvidenceId, text: Memo<String>) -> impl IntoView {
     let draft = Draft::new(job.session, format!("note-edit/{note}"));
     let is_editing = Memo::new(move |_| draft.typed(NEW_TEXT).is_some());
     let begin = move |_| {
@@ -81,7 +81,9 @@ pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
         }
         .into_any(),
         false => view! {
-            <p class="prose">{text}</p>
+            <p class="prose" dir="auto">
+                {text}
+            </p>
             <div class="buttons quiet">
                 <button class="button" on:click=begin>
                     "Edit"
@@ -91,7 +93,7 @@ pub fn OwnNote(job: Shown, note: NoteId, text: Memo<String>) -> impl IntoView {
                     label="Delete"
                     question="Delete this note?"
                     answer="Yes, delete it"
-                    on_confirm=move || job.session.press(job.id, Action::DeleteNote { note })
+                    on_confirm=move || job.session.press(job.id, Action::Remove { evidence: note })
                 />
             </div>
         }

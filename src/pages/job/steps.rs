@@ -3,19 +3,20 @@
 use super::Shown;
 use crate::{components::Icon, words};
 use icondata_lu as lu;
-use jobsheet_domain::{Action, Life, Status, Step};
+use jobsheet_domain::{Life, Status, Step};
 use leptos::{ev::MouseEvent, prelude::*};
 
 #[component]
 pub fn Steps(job: Shown) -> impl IntoView {
     let offered = job.select(|row, state| {
-        let visit = row.job.current_visit().filter(|_| !row.has_departed)?;
+        let visit = row
+            .job
+            .visit_for(state.audience())
+            .filter(|_| !row.has_departed)?;
         let me = state.me();
         let (next, others) = match (&row.job.life, visit.engineer == Some(me.id)) {
             (Life::Live, true) => on_site(visit.status),
-            (Life::Live, false) if visit.status != Status::Completed => {
-                (None, &[Step::Complete][..])
-            }
+            (Life::Live, false) if !visit.status.is_over() => (None, &[Step::Complete][..]),
             (Life::Live | Life::Cancelled { .. }, _) if me.role.is_office() => {
                 (None, &[Step::Reopen][..])
             }
@@ -29,7 +30,8 @@ pub fn Steps(job: Shown) -> impl IntoView {
             let press = move |event: MouseEvent| {
                 // The second half of a double tap would land on the following step.
                 if event.detail() <= 1 {
-                    job.session.press(job.id, Action::Step { visit, step });
+                    let actions = job.step_actions(visit, step);
+                    job.session.or_alert(job.session.act(job.id, actions));
                 }
             };
             view! {
@@ -56,7 +58,7 @@ fn on_site(status: Status) -> (Option<Step>, &'static [Step]) {
         Status::Travelling => (Some(StartWork), &[Pause, Complete]),
         Status::Working => (Some(Complete), &[Pause]),
         Status::Paused => (Some(StartWork), &[StartTravel, Complete]),
-        Status::Completed => (None, &[Reopen]),
+        Status::Completed | Status::Stopped(_) => (None, &[Reopen]),
     }
 }
 
@@ -65,7 +67,7 @@ fn icon(step: Step) -> icondata_core::Icon {
         Step::StartTravel => lu::LuTruck,
         Step::StartWork => lu::LuWrench,
         Step::Pause => lu::LuPause,
-        Step::Complete => lu::LuCircleCheck,
+        Step::Complete | Step::Stop(_) => lu::LuCircleCheck,
         Step::Reopen => lu::LuRotateCcw,
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     words,
 };
 use jobsheet_client::{Badge, Row, State, Target};
-use jobsheet_domain::{Action, Edit, Event, Flag, IntentId, Stamp};
+use jobsheet_domain::{Action, Edit, Event, EvidenceId, Flag, Stamp};
 use leptos::prelude::*;
 
 /// How many more lines each "Show earlier" draws.
@@ -14,7 +14,7 @@ const PAGE_LINES: usize = 30;
 
 #[derive(Clone, PartialEq)]
 struct Line {
-    id: IntentId,
+    id: EvidenceId,
     heading: String,
     text: String,
     is_own_note: bool,
@@ -66,8 +66,13 @@ fn Entry(job: Shown, line: Memo<Line>) -> impl IntoView {
     } = line.get_untracked();
     let text = Memo::new(move |_| line.read().text.clone());
     let body = match is_own_note {
-        true => view! { <OwnNote job note=id.into() text /> }.into_any(),
-        false => view! { <p class="prose">{text}</p> }.into_any(),
+        true => view! { <OwnNote job note=id text /> }.into_any(),
+        false => view! {
+            <p class="prose" dir="auto">
+                {text}
+            </p>
+        }
+        .into_any(),
     };
     let flag = move || line.read().flag.map(flag_line);
     view! {
@@ -83,10 +88,10 @@ fn Entry(job: Shown, line: Memo<Line>) -> impl IntoView {
     }
 }
 
-/// Unsent changes to the plan, then the job's records, then its creation.
+/// Unsent changes to the plan, then what has happened, then its creation.
 fn lines<'a>(row: &'a Row, state: &'a State) -> impl Iterator<Item = Line> + 'a {
     let job = &row.job;
-    let line = move |id: IntentId, stamp: Stamp, heading: String| Line {
+    let line = move |id: EvidenceId, stamp: Stamp, heading: String| Line {
         id,
         heading,
         text: String::new(),
@@ -96,36 +101,41 @@ fn lines<'a>(row: &'a Row, state: &'a State) -> impl Iterator<Item = Line> + 'a 
         flag: stamp.flag,
         badge: state.badge_where(job.id, |intent| {
             let is_creation = matches!(intent.action, Action::Create(_)) && id.0 == job.id.0;
-            intent.id == id || is_creation || Target::of(intent) == Target::Note(id.into())
+            intent.id.0 == id.0 || is_creation || Target::of(intent) == Target::Evidence(id)
         }),
     };
     let me = state.me().id;
     let intents = state.entries_of(job.id).rev().map(|entry| &entry.intent);
     let unsent = intents.filter_map(move |intent| match intent.action {
-        Action::Edit(Edit::Note { .. }) => None,
-        Action::Edit(_) | Action::DeleteNote { .. } => {
+        Action::Edit(Edit::Note { .. } | Edit::Caption { .. } | Edit::Time { .. }) => None,
+        Action::Edit(_)
+        | Action::Remove { .. }
+        | Action::DropVisit { .. }
+        | Action::DropChecklist { .. } => {
             let stamp = Stamp {
                 by: me,
                 done_ms: intent.done_ms,
                 flag: None,
             };
             Some(line(
-                intent.id,
+                intent.id.into(),
                 stamp,
                 words::capitalised(&words::deed(intent, state)),
             ))
         }
         _ => None,
     });
-    let records = job.timeline.iter().rev().map(move |record| Line {
-        text: match &record.event {
-            Event::Note { text } | Event::Cancelled { reason: text } => text.clone(),
-            Event::Step { .. } | Event::Part { .. } => String::new(),
-        },
-        is_own_note: matches!(record.event, Event::Note { .. }) && record.stamp.by == me,
-        ..line(record.id, record.stamp, words::event(&record.event))
+    let happenings = job.timeline.iter().rev().filter_map(move |it| {
+        Some(Line {
+            text: match &it.event {
+                Event::Note { text, .. } | Event::Cancelled { reason: text } => text.clone(),
+                _ => String::new(),
+            },
+            is_own_note: matches!(it.event, Event::Note { .. }) && it.stamp.by == me,
+            ..line(it.id, it.stamp, words::event(&it.event)?)
+        })
     });
     let is_known = job.life != jobsheet_domain::Life::Missing;
-    let raised = is_known.then(|| line(IntentId(job.id.0), job.created, "Raised the job".into()));
-    unsent.chain(records).chain(raised)
+    let raised = is_known.then(|| line(EvidenceId(job.id.0), job.created, "Raised the job".into()));
+    unsent.chain(happenings).chain(raised)
 }

@@ -4,16 +4,15 @@ mod model;
 
 pub(super) use model::DEFAULT_MINUTES;
 
-use super::records::{
-    AssetChoice, RecordChoice, Select,
-    changes::{Changes, ENGINEER, START},
-    replace_page,
-};
+use super::records::{AssetChoice, RecordChoice, Select, replace_page};
 use crate::{
     components::{
         BackLink, DraftField, FormError, Kind, PageTitle, Picker, TextField, When, on_submit,
     },
-    state::Session,
+    state::{
+        Session,
+        changes::{Changes, ENGINEER, START},
+    },
     words,
 };
 use jobsheet_browser::time;
@@ -63,9 +62,10 @@ pub fn NewJobPage() -> impl IntoView {
 
 #[component]
 pub fn EditJobPage() -> impl IntoView {
-    super::for_routed_job(|id| {
+    super::for_param("id", |id| {
+        let id: JobId = id.parse().ok()?;
         let is_held = Session::current().select(move |state| state.job(id).is_some());
-        view! {
+        let page = view! {
             <div class="page narrow">
                 <BackLink href=format!("/jobs/{id}") label="Back to the job" />
                 <PageTitle title="Edit job" />
@@ -73,8 +73,8 @@ pub fn EditJobPage() -> impl IntoView {
                     <EditJob id />
                 </When>
             </div>
-        }
-        .into_any()
+        };
+        Some(page.into_any())
     })
 }
 

@@ -1,10 +1,8 @@
 //! Between a job form's text and the intents that it stands for.
 
 use crate::{
-    pages::records::{
-        changes::{Changes, ENGINEER, PLACE, START},
-        lines,
-    },
+    pages::records::lines,
+    state::changes::{Changes, ENGINEER, PLACE, START},
     words,
 };
 use jobsheet_browser::time;

@@ -5,7 +5,7 @@ mod row;
 mod window;
 
 use crate::{
-    components::{EmptyState, Notice, PageTitle, When},
+    components::{DayTotal, EmptyState, Notice, PageTitle, TimerWarning, When},
     state::{Session, lasting},
     words,
 };
@@ -43,8 +43,12 @@ pub fn JobsPage() -> impl IntoView {
         <div class="page" class:office=is_office>
             <header class="page-head">
                 <PageTitle title="Jobs" />
-                <p class="muted">{move || time::day(lasting(session.today_ms).read().start)}</p>
+                <div class="day">
+                    <p class="muted">{move || time::day(lasting(session.today_ms).read().start)}</p>
+                    <DayTotal />
+                </div>
             </header>
+            <TimerWarning />
             <div class="toolbar">
                 <Tabs counts=Memo::new(move |_| listing.read().counts) />
                 <Search />

@@ -1,12 +1,12 @@
 //! One job in the list.
 
 use crate::{
-    components::{SyncBadge, status_chip},
+    components::{SyncBadge, job_chip},
     state::{Session, lasting},
     words,
 };
 use jobsheet_browser::time;
-use jobsheet_domain::{Job, JobId};
+use jobsheet_domain::{Audience, Job, JobId, Status};
 use leptos::prelude::*;
 use std::ops::Range;
 
@@ -15,14 +15,14 @@ pub fn JobRow(id: JobId) -> impl IntoView {
     let session = Session::current();
     let shown = session.select(move |state| {
         let row = state.job(id)?.clone();
-        let is_office = state.me().role.is_office();
-        let engineer = is_office.then(|| words::assignee(&row.job, state));
-        Some((row, engineer, state.badge(id)))
+        let viewer = state.audience();
+        let engineer = (viewer == Audience::Office).then(|| words::assignees(&row.job, state));
+        Some((row, viewer, engineer, state.badge(id)))
     });
     let cells = move || {
-        let (row, engineer, badge) = shown.get()?;
+        let (row, viewer, engineer, badge) = shown.get()?;
         let details = &row.job.details;
-        let (first, second, is_overdue) = when(&row.job, &lasting(session.today_ms).read());
+        let (first, second, is_overdue) = when(&row.job, viewer, &lasting(session.today_ms).read());
         Some(view! {
             <span class="job-when" class:overdue=is_overdue>
                 <strong>{first}</strong>
@@ -37,7 +37,7 @@ pub fn JobRow(id: JobId) -> impl IntoView {
             </span>
             <span class="job-state">
                 {engineer.map(|name| view! { <span class="job-engineer">{name}</span> })}
-                {status_chip(&row.job)} <SyncBadge badge />
+                {job_chip(&row.job, viewer)} <SyncBadge badge />
             </span>
         })
     };
@@ -49,15 +49,23 @@ pub fn JobRow(id: JobId) -> impl IntoView {
 }
 
 /// The two lines of a row's time, and whether the job is overdue.
-fn when(job: &Job, today_ms: &Range<i64>) -> (String, String, bool) {
-    match job.schedule() {
-        None => ("No date".into(), String::new(), false),
+fn when(job: &Job, viewer: Audience, today_ms: &Range<i64>) -> (String, String, bool) {
+    let before = job
+        .visits
+        .iter()
+        .rev()
+        .find_map(|visit| match visit.status {
+            status @ Status::Stopped(_) => Some(words::visit_status(status)),
+            _ => None,
+        });
+    match job.visit_for(viewer).and_then(|visit| visit.schedule) {
+        None => ("No date".into(), before.unwrap_or_default().into(), false),
         Some(schedule) if today_ms.contains(&schedule.start_ms) => (
             time::clock(schedule.start_ms),
             words::duration(schedule.minutes),
             false,
         ),
-        Some(schedule) if schedule.start_ms < today_ms.start && job.is_open() => {
+        Some(schedule) if schedule.start_ms < today_ms.start && job.is_open_for(viewer) => {
             ("Overdue".into(), time::day(schedule.start_ms), true)
         }
         Some(schedule) => (

@@ -64,8 +64,7 @@ fn Line(id: RecordId, site: Held, asset: AssetId) -> impl IntoView {
             <p class="job-state">
                 {move || is_archived().then(archived_chip)}
                 {badge(move |state| state.badge_where(id, |intent| is_about_it(&intent.action)))}
-            </p>
-            <div class="buttons">
+            </p> <div class="buttons">
                 <CorrectAsset site=id asset />
                 <button class="button" on:click=toggle>
                     {move || if is_archived() { "Restore asset" } else { "Archive asset" }}

@@ -2,13 +2,15 @@
 
 use super::{
     RecordChoice,
-    changes::{CUSTOMER, Changes},
     logo::Logo,
     template::{Items, ItemsForm},
 };
 use crate::{
     components::{self, TextField},
-    state::Session,
+    state::{
+        Session,
+        changes::{CUSTOMER, Changes},
+    },
     words,
 };
 use jobsheet_domain::{AssetId, Edit, Kind, Properties, Property, RecordId};
@@ -158,7 +160,9 @@ pub fn facts(properties: &Properties, shown: &[Property]) -> AnyView {
         (!text.is_empty() && property != Property::Logo).then(|| {
             view! {
                 <dt>{words::record::property(property)}</dt>
-                <dd class="prose" dir="auto">{text.to_owned()}</dd>
+                <dd class="prose" dir="auto">
+                    {text.to_owned()}
+                </dd>
             }
         })
     };

@@ -2,7 +2,7 @@
 
 use super::{Held, controls::Pages};
 use crate::{
-    components::{Each, Icon, When},
+    components::{Each, Icon, When, defect_line},
     state::Session,
     words,
 };
@@ -78,7 +78,7 @@ fn summary(past: &PastVisit, is_to_asset: bool) -> AnyView {
             <strong dir="auto">{past.title.clone()}</strong>
             <span class="muted">{format!("{day} · {engineer} · {outcome}")}</span>
             {is_to_asset.then(|| view! { <span class="chip active">"This asset"</span> })}
-            {(defects > 0).then(|| defect(words::count(defects, "defect")))}
+            {(defects > 0).then(|| defect_line(words::count(defects, "defect")))}
         </span>
     }
     .into_any()
@@ -95,8 +95,12 @@ fn account(past: PastVisit, site: Held) -> AnyView {
     let is_blank = past.notes.is_empty() && entries.is_empty();
     view! {
         <div class="stack">
-            <p class="prose muted" dir="auto">{asset.unwrap_or_default()}</p>
-            <p class="prose" dir="auto">{past.notes}</p>
+            <p class="prose muted" dir="auto">
+                {asset.unwrap_or_default()}
+            </p>
+            <p class="prose" dir="auto">
+                {past.notes}
+            </p>
             {(!entries.is_empty()).then(|| view! { <ul>{entries}</ul> })}
             {is_blank.then(|| view! { <p class="muted">"No notes, readings or parts."</p> })}
         </div>
@@ -114,18 +118,8 @@ fn entry(text: String, fault: Option<String>) -> AnyView {
         <li>
             <span dir="auto">{text}</span>
             " "
-            {fault.map(defect)}
+            {fault.map(defect_line)}
         </li>
-    }
-    .into_any()
-}
-
-fn defect(text: String) -> AnyView {
-    view! {
-        <span class="defect">
-            <Icon icon=lu::LuTriangleAlert />
-            {text}
-        </span>
     }
     .into_any()
 }

@@ -61,7 +61,9 @@ fn Line(id: RecordId) -> impl IntoView {
             <span class="line-body">
                 <strong dir="auto">{words::record::name(&record)}</strong>
                 " "
-                <span class="muted" dir="auto">{words::record::summary(&record)}</span>
+                <span class="muted" dir="auto">
+                    {words::record::summary(&record)}
+                </span>
             </span>
             {record.is_archived.then(archived_chip)}
         })

@@ -1,7 +1,6 @@
 //! `/records` and below: what the firm keeps between jobs. The job's pages use some of its parts.
 
 mod assets;
-pub(super) mod changes;
 mod choice;
 mod controls;
 mod form;
@@ -24,13 +23,12 @@ pub(super) use form::{PropertyFields, RecordForm};
 pub(super) use history::History;
 pub(super) use template::lines;
 
-use super::NotFound;
+use super::for_param;
 use jobsheet_client::State;
 use jobsheet_domain::{
     Action, Actor, Intent, IntentId, Kind, Record, RecordId, Rejection, apply_to_record,
 };
 use leptos::prelude::*;
-use leptos_router::hooks::use_params_map;
 use std::sync::Arc;
 
 /// A record as the device has it now, if it does.
@@ -91,15 +89,4 @@ fn verdict(state: &State, id: RecordId, action: Action) -> Result<(), Rejection>
     };
     let mut copy = state.record(id).map(|record| Record::clone(record));
     apply_to_record(&mut copy, &intent, actor)
-}
-
-/// Draws `page` afresh for each value of one part of the address.
-fn for_param(name: &'static str, page: fn(&str) -> Option<AnyView>) -> AnyView {
-    let params = use_params_map();
-    let value = Memo::new(move |_| params.read().get(name).unwrap_or_default());
-    let draw = move || {
-        let value = value.get();
-        untrack(|| page(&value)).unwrap_or_else(|| NotFound().into_any())
-    };
-    draw.into_any()
 }

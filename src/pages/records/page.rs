@@ -135,8 +135,7 @@ fn Heading(id: RecordId, kind: Kind, record: Held) -> impl IntoView {
             <div class="job-head">
                 <PageTitle title />
                 <p class="job-state">
-                    {version}
-                    {move || is_archived().then(archived_chip)}
+                    {version} {move || is_archived().then(archived_chip)}
                     {badge(move |state| state.badge(id))}
                 </p>
             </div>

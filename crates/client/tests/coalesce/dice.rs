@@ -1,7 +1,7 @@
 //! Turns dice into something that a user could do to the job as it now stands.
 
 use crate::queues::{Queues, USERS, form};
-use jobsheet_domain::{
+use jobsheet_domain::{Event, 
     Action, Activity, Audience, Digest, Edit, Field, Images, ItemRef, Job, Part, Photo, Quantity,
     Schedule, Setback, Step, Swap, Value,
 };
@@ -116,7 +116,13 @@ fn evidence(job: &Job, (kind, a, b): Dice) -> Option<Action> {
             activity: [Activity::Travel, Activity::Work].get(b % 3).copied(),
         },
         40..=42 => {
-            let (it, from) = pick(job.notes(), a)?;
+            let (it, from) = {
+                let notes = job.timeline.iter().filter_map(|it| match &it.event {
+                    Event::Note { text, .. } => Some((it, text)),
+                    _ => None,
+                });
+                pick(notes, a)?
+            };
             let (note, swap) = (it.id, swap(from));
             Action::Edit(Edit::Note { note, swap })
         }

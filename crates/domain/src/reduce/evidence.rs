@@ -3,7 +3,7 @@
 use super::{Actor, Checked, Reducer, merge};
 use crate::{
     Details, Edit, Event, EvidenceId, Flag, Images, Intent, Job, Life, Part, Photo, Quantity,
-    Rejection, Stamp, Swap, Visit,
+    Rejection, Stamp, Swap, Visit, VisitId,
 };
 
 /// What stands in for a job that has not been created.
@@ -35,13 +35,35 @@ impl Reducer<'_> {
             Life::Deleted => Some(Flag::Deleted),
             _ if self.actor.role.is_office() => None,
             Life::Cancelled { .. } => Some(Flag::Cancelled),
-            Life::Live => (!self.is_in_charge()).then_some(Flag::Reassigned),
+            Life::Live => {
+                (!self.is_in_charge() || self.has_handed_over()).then_some(Flag::Reassigned)
+            }
         }
+    }
+
+    /// Whether the return that followed the actor's last visit is now someone else's. It may have
+    /// been theirs, and they keep the job for the sake of that earlier visit.
+    fn has_handed_over(&self) -> bool {
+        let mut visits = self.job.visits.iter();
+        let last = visits.rfind(|visit| visit.engineer == Some(self.actor.user));
+        let ending = last.and_then(|last| self.job.ending(last.id));
+        let next = ending.and_then(|ending| self.job.visit(VisitId(ending.id.0)));
+        next.is_some_and(|next| next.engineer.is_some())
+    }
+
+    pub(super) fn add_note(&mut self, text: &str) -> Checked {
+        let Actor { user, role, .. } = self.actor;
+        self.record(Event::Note {
+            text: text.into(),
+            is_internal: role.is_office() && !self.job.has_engineer(user),
+        })
     }
 
     pub(super) fn edit_note(&mut self, note: EvidenceId, swap: &Swap<String>) -> Checked {
         self.amend(note, &|event| match event {
-            Event::Note { text } => merge(text, swap, |swap| Edit::Note { note, swap }).map(drop),
+            Event::Note { text, .. } => {
+                merge(text, swap, |swap| Edit::Note { note, swap }).map(drop)
+            }
             _ => Err(Rejection::Gone),
         })
     }

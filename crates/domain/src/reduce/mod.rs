@@ -77,7 +77,7 @@ impl Reducer<'_> {
             Action::Step { visit, step } => self.step(*visit, *step),
             Action::AddVisit { engineer, schedule } => self.add_visit(*engineer, *schedule),
             Action::DropVisit { visit } => self.drop_visit(*visit),
-            Action::AddNote { text } => self.record(Event::Note { text: text.clone() }),
+            Action::AddNote { text } => self.add_note(text),
             Action::Remove { evidence } => self.remove(*evidence),
             Action::AddChecklist { visit, form } => self.add_checklist(*visit, form),
             Action::DropChecklist { checklist } => self.drop_checklist(*checklist),

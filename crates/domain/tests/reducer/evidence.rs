@@ -79,6 +79,7 @@ fn author_edits_and_removes_a_note_and_no_one_else_does() {
     assert_eq!(
         scene.job().timeline[0].event,
         Event::Note {
+            is_internal: false,
             text: "Final".into()
         }
     );

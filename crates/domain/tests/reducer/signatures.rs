@@ -247,3 +247,12 @@ fn every_kind_of_line_keeps_its_fingerprint() {
     let found = Vec::from_iter(lines.map(|(_, fingerprint)| fingerprint));
     assert_eq!(serde_json::to_value(found).unwrap(), pinned);
 }
+
+#[test]
+fn note_from_the_office_is_neither_on_the_report_nor_a_change_to_it() {
+    let scene = Scene::assigned().after(ENGINEER, note("Fitted"));
+    let later = scene.clone().after(OFFICE, note("Slow to pay"));
+    assert_eq!(later.job().lines(None), scene.job().lines(None));
+    let notes = later.job().notes_for_customer().map(|(_, text)| text);
+    assert_eq!(Vec::from_iter(notes), ["Fitted"]);
+}

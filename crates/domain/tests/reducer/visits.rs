@@ -234,3 +234,20 @@ fn engineer_cannot_move_a_colleagues_visit() {
         Rejection::Reassigned { to }
     );
 }
+
+#[test]
+fn work_on_a_return_that_has_gone_to_a_colleague_is_flagged() {
+    let scene = Scene::assigned().after(ENGINEER, step(Step::Stop(Setback::NoAccess)));
+    let visit = scene.last();
+    let scene = scene.after(ENGINEER, take_on(visit, ENGINEER));
+    let swap = Swap {
+        from: Some(ENGINEER),
+        to: Some(COLLEAGUE),
+    };
+    let scene = scene
+        .after(ENGINEER, note("Back on site"))
+        .after(OFFICE, Action::Edit(Edit::Assign { visit, swap }))
+        .after(ENGINEER, note("Fitted"))
+        .after(COLLEAGUE, note("On my way"));
+    assert_eq!(scene.flags(), [None, None, Some(Flag::Reassigned), None]);
+}

@@ -87,8 +87,7 @@ fn Known(job: Shown, place: Place, site: Held, may_place: Memo<bool>) -> impl In
                 {place.asset.map(|asset| view! { <CorrectAsset site=place.site asset /> })}
                 <When holds=has_choice>
                     <ChangeAsset job place />
-                </When>
-                <NewAsset job />
+                </When> <NewAsset job />
             </div>
             <h3>"Earlier visits"</h3>
             <History site job=job.id asset=place.asset />
@@ -158,7 +157,9 @@ fn warning(
             <Icon icon />
             <div class="notice-body">
                 <strong>{label}</strong>
-                <p class="prose" dir="auto">{text}</p>
+                <p class="prose" dir="auto">
+                    {text}
+                </p>
             </div>
         </div>
     }

@@ -1,9 +1,9 @@
 //! Changing which asset a job is for.
 
 use super::Shown;
-use crate::pages::records::{
-    AddAsset, AssetChoice, FoldedForm,
-    changes::{Changes, PLACE},
+use crate::{
+    pages::records::{AddAsset, AssetChoice, FoldedForm},
+    state::changes::{Changes, PLACE},
 };
 use jobsheet_client::{Row, State};
 use jobsheet_domain::{

@@ -34,14 +34,11 @@ pub fn Items(form: ItemsForm) -> impl IntoView {
     let note = "Saving a change makes a new version. Visits keep the one that they began with.";
     view! {
         <Card title="Items">
-            {(!is_new).then(|| view! { <p class="muted">{note}</p> })}
-            <When holds=is_blank>
+            {(!is_new).then(|| view! { <p class="muted">{note}</p> })} <When holds=is_blank>
                 <Examples form />
-            </When>
-            <Each of=keys key=|key| *key let:key>
+            </When> <Each of=keys key=|key| *key let:key>
                 <ItemFields form rows key />
-            </Each>
-            <div class="buttons">
+            </Each> <div class="buttons">
                 <button class="button" type="button" id=ADD_ID on:click=add>
                     "Add item"
                 </button>

@@ -1,7 +1,8 @@
 //! Between the template editor's text and the items that it stands for.
 
 use crate::{
-    pages::records::{RecordForm, changes::ITEMS, verdict},
+    pages::records::{RecordForm, verdict},
+    state::changes::ITEMS,
     words,
 };
 use jobsheet_client::ActError;

@@ -1,9 +1,7 @@
 //! Drafts of changes to values that someone else may be changing too.
 
-use crate::{
-    state::{Draft, Session},
-    words,
-};
+use super::{Draft, Session};
+use crate::words;
 use jobsheet_client::ActError;
 use jobsheet_domain::{Action, Edit, Rejection, Swap, UnitId};
 use leptos::prelude::*;

@@ -1,0 +1,116 @@
+/** A walk through every screen, each with something on it, for checks and for pictures. */
+
+import { expect } from "@playwright/test";
+import { DISPATCHER, ENGINEER } from "./api.ts";
+import { App } from "./app.ts";
+import type { Device } from "./device.ts";
+import { photos } from "./photos.ts";
+
+export type Stop = (name: string, app: App) => Promise<void>;
+
+const BOILER = "Combi boiler yearly service";
+
+export async function tour(phone: Device, computer: Device, stop: Stop): Promise<void> {
+  const app = await App.open(phone);
+  await app.field("Email").waitFor();
+  await stop("sign-in", app);
+  await app.signIn(ENGINEER);
+  await app.untilUpToDate();
+  const desk = await App.install(computer, DISPATCHER);
+  await phone.context.setOffline(true);
+  await visit(app, (name) => stop(name, app));
+  await desk.openJob("Annual boiler service");
+  await desk.assign("Second Engineer");
+  await desk.untilUpToDate();
+  await phone.context.setOffline(false);
+  await expect(app.banner).toHaveText("1 change to review");
+  await phonePages(app, (name) => stop(name, app));
+  await office(desk, (name) => stop(name, desk));
+}
+
+async function visit(app: App, stop: (name: string) => Promise<void>): Promise<void> {
+  const { visit } = app;
+  await app.openJob("Annual boiler service");
+  await visit.step("Start work", "In progress");
+  await app.openJob(BOILER);
+  await visit.step("Start work", "In progress");
+  await stop("two-timers");
+  await app.button("Stop timer on Annual boiler service").click();
+  await app.items("Earlier visits").first().click();
+  await stop("site");
+
+  await app.tab.getByRole("checkbox").check();
+  await visit.choose("Flue and seals", "Pass");
+  await visit.choose("Ventilation", "Fail");
+  await visit.enter("Inlet working pressure", "24,5");
+  await visit.enter("CO/CO₂ ratio", "0.0007");
+  await visit.type("Carbon monoxide", "1,200");
+  await app.addPart("Expansion vessel, 24 litres", "1");
+  await app.addNote("The vessel had lost its charge. Fitted a new one and refilled the system.");
+  await visit.addPhotos(await photos(1, 3));
+  await app.field("Part").fill("valve");
+  for (const name of ["Cannot finish today", "Parts needed", "Correct time", "Correct asset"]) {
+    await app.button(name).click();
+  }
+  await stop("visit");
+  await visit.photos.first().getByRole("button").click();
+  await app.field("Caption").fill("Before");
+  await app.button("Save caption").click();
+  await stop("photo");
+  await app.button("Close photo").click();
+
+  await visit.openReport();
+  await visit.sign("Engineer");
+  await app.button("Customer signs").click();
+  await app.field("Name").fill("Demo Customer");
+  await visit.draw();
+  await stop("signing");
+  await app.button("Save signature").click();
+  await visit.closeReport();
+  await visit.step("End visit", "Parts needed");
+  await visit.openReport();
+  await stop("report");
+  await app.go("Sync");
+  await stop("queue");
+}
+
+async function phonePages(app: App, stop: (name: string) => Promise<void>): Promise<void> {
+  for (const page of ["Jobs", "New job", "Sync", "Account"] as const) {
+    await app.go(page);
+    await expect(app.title).toHaveText(page);
+    await stop(page.toLowerCase().replace(" ", "-"));
+  }
+  await app.openHealth();
+  await app.fact("Queue depth").waitFor();
+  await stop("health");
+}
+
+async function office(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+  const follow = async (name: string, title: string): Promise<void> => {
+    await desk.tab.getByRole("link", { name }).click();
+    await expect(desk.title).toHaveText(title);
+  };
+  await desk.go("Jobs");
+  await stop("office-jobs");
+  await desk.openJob(BOILER);
+  await expect(desk.visit.photos.getByRole("img")).toHaveCount(3);
+  await stop("office-job");
+  await desk.visit.openReport();
+  await expect(desk.button("Print or save PDF")).toBeEnabled();
+  await stop("office-report");
+  await desk.visit.closeReport();
+  await follow("Edit job", "Edit job");
+  await stop("edit-job");
+  await desk.go("Records");
+  await stop("records");
+  await follow("Fable Court", "Fable Court Apartments");
+  await stop("site-record");
+  await desk.go("Records");
+  await follow("Letterhead", "Letterhead");
+  await stop("letterhead");
+  await desk.go("Records");
+  await desk.button("Checklists").click();
+  await follow("New checklist template", "New checklist template");
+  await desk.button("Boiler service").click();
+  await stop("template");
+}
