@@ -23,7 +23,7 @@ export interface Camera {
 
 /** The stored pixels are red on the left, and a colour that depends on `n` on the right. */
 export async function photo(n: number, camera: Camera = {}): Promise<Upload> {
-  const { width = 320, height = 240, orientation = 1, grain = 0 } = camera;
+  const { width = 480, height = 360, orientation = 1, grain = 0 } = camera;
   const colour = `rgb(0,${(n * 37) % 256},${64 + ((n * 11) % 192)})`;
   const scene = `<svg width="${width}" height="${height}">
     <rect width="100%" height="100%" fill="${colour}"/><rect width="50%" height="100%" fill="red"/>

@@ -72,7 +72,7 @@ test("signing, adding photos and completing all at once loses nothing and blanks
   await app.button("Save signature").evaluate((save: HTMLElement) => {
     save.click();
     const buttons = [...document.querySelectorAll("button")];
-    buttons.find((button) => button.textContent === "Complete job").click();
+    buttons.find((button) => button.textContent.includes("Complete job")).click();
     document.querySelector<HTMLElement>("nav a").click();
   });
   await expect.poll(() => records.events(job.id, "photo")).toHaveLength(4);

@@ -25,9 +25,11 @@ test("a job never opened shows its site's history offline, and assets are put ri
   await phone.restart();
   const app = await App.open(phone, `/jobs/${job.id}`);
   const [card, site] = [app.visit.section("Site"), records.record("site", job.details.customer)];
-  await expect(card).toContainText(site.properties.hazards);
+  await expect(app.tab.getByText(site.properties.hazards)).toBeInViewport();
   const last = app.items("Earlier visits").first();
-  await expect(last).toContainText(/Winter readiness visit.*Second Engineer.*This asset1 defect/);
+  await expect(last).toContainText(
+    /Winter readiness visit.*Second Engineer.*This asset\s*1 defect/,
+  );
   await last.getByText("Winter readiness visit").click();
   await expect(last).toContainText("System pressure, cold: 0.6 bar Below 1 bar");
   await expect(last).toContainText("suspect the vessel");
@@ -52,7 +54,7 @@ test("a job never opened shows its site's history offline, and assets are put ri
   phone.link.restore();
   await app.comeOnline();
   await app.untilUpToDate();
-  await expect(card).toContainText(/Demo NeighbourSynced.*Old boiler/);
+  await expect(card).toContainText(/Demo Neighbour\s*Synced.*Old boiler/s);
   const { assets } = records.record("site", job.details.customer).content.site;
   expect(assets.find(({ id }) => id === job.place.asset).properties.serial).toBe("FA-000001");
   expect(records.job(job.id).place.asset).toBe(assets.at(-1).id);
@@ -107,7 +109,7 @@ test("the office sets up a site, a template and its letterhead, and a visit keep
   await desk.field("Label").last().fill("Isolated");
   await desk.button("Move up").last().click();
   await desk.button("Save changes").click();
-  await expect(desk.jobHeader).toContainText(`Version 2 · 2 items${SYNCED}`);
+  await expect(desk.jobHeader).toContainText(`Version 2 · 2 items ${SYNCED}`);
   const { items } = records.record("template", "Pump check").content.template;
   expect(items.map(({ label }) => label)).toEqual(["Isolated", "Flow"]);
 
@@ -116,7 +118,7 @@ test("the office sets up a site, a template and its letterhead, and a visit keep
   await app.field("Registration number").fill("DEMO-777");
   await app.button("Save").click();
   await app.openJob("Annexe pump");
-  await expect(app.visit.section("Site")).toContainText("Open pit");
+  await expect(app.tab.getByText("Open pit")).toBeVisible();
   await expect(app.visit.section("Pump check")).toHaveText(
     "Pump checkVersion 1Flow (l/s)2.5 to 4 l/s",
   );

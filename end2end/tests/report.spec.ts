@@ -33,8 +33,8 @@ test("the report is made offline, prints whole, and is the same in the office", 
   await visit.sign("Engineer");
   await expect(visit.section("Defects").getByRole("row")).toHaveText([
     "CheckFound",
-    "Flue and sealsFailed",
-    "Inlet working pressure25 mbar: Above 23 mbar",
+    "Flue and seals Failed",
+    "Inlet working pressure 25 mbar: Above 23 mbar",
   ]);
   await expect(visit.report).not.toContainText("Slow to pay");
 
@@ -102,11 +102,11 @@ test("a change after signing is shown as such, and completing is not one", async
   await app.comeOnline();
   await app.untilUpToDate();
   await visit.openReport();
-  await expect(visit.section("Notes")).toContainText("ChargeableAfter the customer signed");
+  await expect(visit.section("Notes")).toContainText("Chargeable After the customer signed");
   await expect(visit.section("Parts").getByRole("row")).toHaveText([
     "PartQuantity",
     "Seal1",
-    "Pump1After the customer signed",
+    "Pump1 After the customer signed",
   ]);
   await expect(visit.section("Signatures")).toContainText(
     "Changed after signing: 2 lines added or changed, 1 signed line no longer as signed.",

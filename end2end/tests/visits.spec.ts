@@ -31,7 +31,7 @@ test("a checklist reads numbers as typed, marks defects and names what blocks co
     await visit.enter("Stopping accuracy", typed);
     await expect(reading.getByRole("textbox")).toHaveValue("1.5");
   }
-  await expect(reading).toContainText(`-10 to 10 mm${WAITING}`);
+  await expect(reading).toContainText(`-10 to 10 mm ${WAITING}`);
   await visit.type("Stopping accuracy", "a bit");
   await expect(app.alerts).toHaveText("“a bit” is not a number, such as 2 or 1.5.");
   await visit.type("Stopping accuracy", "1,500");
@@ -83,7 +83,7 @@ test("a return visit has the earlier history, and two engineers' offline work on
   await app.untilUpToDate();
 
   const desk = await App.install(await newDevice({ screen: "desktop" }), DISPATCHER);
-  await expect(desk.row(job.details.title)).toContainText(/Parts needed.*Unassigned/);
+  await expect(desk.row(job.details.title)).toContainText(/Parts needed.*Unassigned/s);
   await desk.openJob(job.details.title);
   await desk.button("Add visit").click();
   for (const [at, name] of ["Second Engineer", "Demo Engineer"].entries()) {

@@ -146,15 +146,17 @@ fn Held(job: Shown) -> impl IntoView {
         {move || notice.get().map(|text| view! { <Notice icon=lu::LuInfo>{text}</Notice> })}
         <AttentionList unit=job.id.into() />
         <TimerWarning />
+        <site::Hazards job />
+        <Jumps />
         <div class="columns">
             <div class="stack">
-                <site::Site job />
                 <customer::Customer job />
+                <site::Site job />
                 <checklist::Checklists job />
-                <photos::Photos job />
-                <parts::Parts job />
             </div>
             <div class="stack">
+                <photos::Photos job />
+                <parts::Parts job />
                 <Card title="Finish">
                     <div class="buttons">
                         <a class="button" href=format!("/jobs/{}/report", job.id)>
@@ -174,6 +176,32 @@ fn Held(job: Shown) -> impl IntoView {
             </div>
         </div>
     }
+}
+
+/// The page is several screens long on a phone.
+#[component]
+fn Jumps() -> impl IntoView {
+    let places = [
+        ("Checks", ".checklist, .photos"),
+        ("Photos", ".photos"),
+        ("Parts", ".parts"),
+        ("Finish", "[href$='/report']"),
+        ("Notes", ".timeline"),
+    ];
+    let jump = |(label, selector): (&'static str, &'static str)| {
+        let go = move |_| {
+            let found = document().query_selector(selector).ok().flatten();
+            let card = found.and_then(|it| it.closest(".card").ok()?);
+            card.iter().for_each(web_sys::Element::scroll_into_view);
+        };
+        view! { <button on:click=go>{label}</button> }
+    };
+    view! {
+        <div class="jumps" role="group" aria-label="Go to">
+            {places.map(jump)}
+        </div>
+    }
+    .into_any()
 }
 
 fn notice(job: &Job, has_departed: bool) -> Option<String> {

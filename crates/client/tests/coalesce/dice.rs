@@ -1,9 +1,9 @@
 //! Turns dice into something that a user could do to the job as it now stands.
 
 use crate::queues::{Queues, USERS, form};
-use jobsheet_domain::{Event, 
-    Action, Activity, Audience, Digest, Edit, Field, Images, ItemRef, Job, Part, Photo, Quantity,
-    Schedule, Setback, Step, Swap, Value,
+use jobsheet_domain::{
+    Action, Activity, Audience, Digest, Edit, Event, Field, Images, ItemRef, Job, Part, Photo,
+    Quantity, Schedule, Setback, Step, Swap, Value,
 };
 use proptest::prelude::*;
 

@@ -80,7 +80,7 @@ fn Known(job: Shown, place: Place, site: Held, may_place: Memo<bool>) -> impl In
                 </a>
                 {records::badge(move |state| badge(job.id, place.site, state))}
             </div>
-            <Warnings job id=place.site site />
+            <Access job id=place.site site />
             <h3>"Asset"</h3>
             {asset}
             <div class="buttons">
@@ -106,23 +106,29 @@ fn badge(job: JobId, site: RecordId, state: &State) -> Badge {
     }
 }
 
-/// What to know before going in.
+/// Above everything else on the job's page.
 #[component]
-fn Warnings(job: Shown, id: RecordId, site: Held) -> impl IntoView {
+pub fn Hazards(job: Shown) -> impl IntoView {
+    let text = job.select(|row, state| {
+        let text = state.site_of(&row.job)?.properties.get(Property::Hazards);
+        (!text.trim().is_empty()).then(|| text.to_owned())
+    });
+    let label = words::record::property(Property::Hazards);
+    let notice = move |text| warning("notice hazards", lu::LuTriangleAlert, label, text);
+    (move || text.get().map(notice)).into_any()
+}
+
+#[component]
+fn Access(job: Shown, id: RecordId, site: Held) -> impl IntoView {
     let own_access = job.select(|row, _| row.job.details.access_notes.clone());
-    let given = move |property| {
-        let text = site.get()?.properties.get(property).trim().to_owned();
-        (!text.is_empty()).then_some(text)
-    };
-    let hazards = move || {
-        let (text, label) = (
-            given(Property::Hazards)?,
-            words::record::property(Property::Hazards),
-        );
-        Some(warning("notice hazards", lu::LuTriangleAlert, label, text))
-    };
     let access = move || {
-        let text = given(Property::AccessNotes).filter(|it| it != own_access.read().trim())?;
+        let text = site
+            .get()?
+            .properties
+            .get(Property::AccessNotes)
+            .trim()
+            .to_owned();
+        let text = Some(text).filter(|it| !it.is_empty() && it != own_access.read().trim())?;
         Some(warning("notice", lu::LuKeyRound, "Site access", text))
     };
     let form = RecordForm {
@@ -130,7 +136,6 @@ fn Warnings(job: Shown, id: RecordId, site: Held) -> impl IntoView {
         ..RecordForm::editing(Kind::Site, id, format!("site-notes/{id}"))
     };
     view! {
-        {hazards}
         {access}
         <div class="buttons">
             <FoldedForm
