@@ -11,6 +11,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub const START: &str = "Start";
 pub const ENGINEER: &str = "Engineer";
 pub const PLACE: &str = "Place";
+pub const URGENT: &str = "Urgent";
 pub const CUSTOMER: &str = "Customer";
 pub const ITEMS: &str = "Items";
 
@@ -82,6 +83,7 @@ impl Changes {
                 self.saw(words::record::property(*property), swap);
             }
             Edit::Place { swap } => self.saw(PLACE, swap),
+            Edit::Urgent { swap } => self.saw(URGENT, swap),
             Edit::Assign { swap, .. } => self.saw(ENGINEER, swap),
             Edit::Reschedule { swap, .. } => self.saw(START, swap),
             Edit::Customer { swap } => self.saw(CUSTOMER, swap),

@@ -50,6 +50,7 @@ pub fn deed(intent: &Intent, state: &State) -> String {
         Action::AddPhoto(photo) => format!("add {}", photo_named(intent, &photo.images, state)),
         Action::PhotoStored(images) => format!("upload {}", photo_named(intent, images, state)),
         Action::Sign(it) => format!("add the {}’s signature", signer(it.signer).to_lowercase()),
+        Action::AcceptEvidence { .. } => "accept the flagged evidence".into(),
         Action::CreateRecord { properties, .. } => format!("create {}", name(properties)),
         Action::AddAsset { properties, .. } => format!("add the asset {}", name(properties)),
         Action::Archive { asset, is_archived } => {
@@ -173,6 +174,7 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Detail { field: name, .. } => field(*name),
         Edit::Property { property, .. } => record::property(*property),
         Edit::Place { .. } => "site and asset",
+        Edit::Urgent { .. } => "priority",
         Edit::Assign { .. } => "engineer",
         Edit::Reschedule { .. } => "time",
         Edit::Note { .. } => "note",
@@ -203,6 +205,7 @@ pub(super) fn values(edit: &Edit, state: &State) -> (String, String) {
         | Edit::Caption { swap, .. }
         | Edit::Property { swap, .. } => both(swap, |text| quoted(text)),
         Edit::Place { swap } => both(swap, |it| place(*it, state)),
+        Edit::Urgent { swap } => both(swap, |it| if *it { "urgent" } else { "normal" }.into()),
         Edit::Assign { swap, .. } => both(swap, |it| person(*it, state)),
         Edit::Reschedule { swap, .. } => both(swap, |it| schedule(*it)),
         Edit::Time { swap, .. } => both(swap, |it| span(*it)),

@@ -24,6 +24,7 @@ pub fn field(field: Field) -> &'static str {
         Field::Address => "Address",
         Field::AccessNotes => "Access notes",
         Field::Description => "Description",
+        Field::Reference => "Reference",
     }
 }
 

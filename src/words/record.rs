@@ -18,6 +18,7 @@ pub fn property(property: Property) -> &'static str {
         Property::Code => "Code",
         Property::Logo => "Logo",
         Property::Registration => "Registration number",
+        Property::TimeZone => "Time zone",
     }
 }
 

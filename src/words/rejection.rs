@@ -71,6 +71,7 @@ fn name(subject: Subject) -> String {
         Subject::Property(it) => {
             return format!("the {} field", record::property(it).to_lowercase());
         }
+        Subject::Extras => "the text of the other columns",
         Subject::Note => "a note",
         Subject::PartName => "the part’s name",
         Subject::Quantity => "the quantity",
@@ -103,6 +104,7 @@ fn whole_and_parts(subject: Subject) -> (&'static str, &'static str) {
         Subject::ChecklistItem => ("a checklist", "items"),
         Subject::Choice => ("an item", "choices"),
         Subject::Checklists => ("a job", "checklists"),
+        Subject::Extras => ("a job", "other columns"),
         Subject::Visits => ("a job", "visits"),
         Subject::Signature => ("a signature", "points"),
         Subject::Assets => ("a site", "assets"),
@@ -124,6 +126,7 @@ fn range(subject: Subject) -> String {
         }
         Subject::Range => "cannot end below its start, or go past a billion".into(),
         Subject::Property(Property::Logo) => "is not an image".into(),
+        Subject::Property(Property::TimeZone) => "must be a name such as Europe/London".into(),
         _ => "is out of range".into(),
     }
 }

@@ -107,6 +107,7 @@ impl Row {
                 &details.customer,
                 &details.address,
                 &details.description,
+                &details.reference,
                 "",
             ]
             .join("\n");

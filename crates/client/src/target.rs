@@ -10,6 +10,7 @@ pub enum Target {
     Job,
     Detail(Field),
     Place,
+    Urgency,
     /// Its adding or dropping.
     Visit(VisitId),
     Engineer(VisitId),
@@ -23,6 +24,8 @@ pub enum Target {
     /// Stopping whichever timer is running.
     Timer,
     Parts,
+    /// Accepting flagged evidence.
+    Flags,
     /// The whole record: its creation or archiving.
     Record,
     /// Of the record, or of one of a site's assets.
@@ -55,6 +58,7 @@ impl Target {
             Action::PhotoStored(_) => Self::Evidence(crate::photo::twin(intent.id).into()),
             Action::Remove { evidence } => Self::Evidence(*evidence),
             Action::AddPart { .. } => Self::Parts,
+            Action::AcceptEvidence { .. } => Self::Flags,
             Action::CreateRecord { .. } => Self::Record,
             Action::AddAsset { asset, .. } => Self::Asset(*asset),
             Action::Archive { asset, .. } => asset.map_or(Self::Record, Self::Asset),
@@ -65,6 +69,7 @@ impl Target {
         match *edit {
             Edit::Detail { field, .. } => Self::Detail(field),
             Edit::Place { .. } => Self::Place,
+            Edit::Urgent { .. } => Self::Urgency,
             Edit::Assign { visit, .. } => Self::Engineer(visit),
             Edit::Reschedule { visit, .. } => Self::Schedule(visit),
             Edit::Note { note: id, .. }

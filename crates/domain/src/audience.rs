@@ -13,7 +13,7 @@ impl Job {
     pub fn is_for(&self, audience: Audience) -> bool {
         let exists = matches!(self.life, Life::Live | Life::Cancelled { .. });
         match audience {
-            Audience::Office => exists || self.is_flagged(),
+            Audience::Office => exists || self.stamps().any(|stamp| stamp.flag.is_some()),
             Audience::Engineer(user) => exists && self.has_engineer(user),
         }
     }

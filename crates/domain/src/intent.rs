@@ -3,7 +3,7 @@
 use crate::{
     Activity, AssetId, ChecklistId, Details, EvidenceId, Field, Form, Images, IntentId, Item,
     ItemRef, Part, Photo, Place, Properties, Property, Quantity, RecordId, Schedule, Signature,
-    Span, Step, UnitId, UserId, Value, VisitId,
+    Span, Stamp, Step, UnitId, UserId, Value, VisitId,
 };
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -75,6 +75,10 @@ pub enum Action {
     /// A device holds this back until the server has confirmed both uploads.
     PhotoStored(Images),
     Sign(Box<Signature>),
+    /// The office has seen the flagged evidence that bears these stamps.
+    AcceptEvidence {
+        stamps: Vec<Stamp>,
+    },
     CreateRecord {
         record: NewRecord,
         properties: Properties,
@@ -97,6 +101,9 @@ pub struct NewJob {
     pub engineer: Option<UserId>,
     pub schedule: Option<Schedule>,
     pub checklist: Option<Form>,
+    pub is_urgent: bool,
+    /// See [`Job::extras`](crate::Job::extras).
+    pub extras: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,6 +125,9 @@ pub enum Edit {
     },
     Place {
         swap: Swap<Option<Place>>,
+    },
+    Urgent {
+        swap: Swap<bool>,
     },
     Assign {
         visit: VisitId,
@@ -170,7 +180,9 @@ impl Action {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Create(_) => "create_job",
-            Self::Edit(Edit::Detail { .. } | Edit::Place { .. }) => "edit_job",
+            Self::Edit(Edit::Detail { .. } | Edit::Place { .. } | Edit::Urgent { .. }) => {
+                "edit_job"
+            }
             Self::Edit(Edit::Assign { .. }) => "assign",
             Self::Edit(Edit::Reschedule { .. }) => "reschedule",
             Self::Edit(Edit::Note { .. }) => "edit_note",
@@ -202,6 +214,7 @@ impl Action {
             Self::AddPhoto(_) => "add_photo",
             Self::PhotoStored(_) => "photo_stored",
             Self::Sign(_) => "sign",
+            Self::AcceptEvidence { .. } => "accept_evidence",
             Self::CreateRecord { .. } => "create_record",
             Self::AddAsset { .. } => "add_asset",
             Self::Archive { .. } => "archive",

@@ -3,7 +3,7 @@
 //! Devices pack these types in a positional binary format, so they use no serde attribute that
 //! skips or flattens a field.
 
-use crate::{AssetId, Checklist, Happening, JobId, RecordId, Stamp, Visit, limits};
+use crate::{Action, AssetId, Checklist, Happening, JobId, RecordId, Stamp, Visit, limits};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,9 @@ pub struct Job {
     pub created: Stamp,
     pub details: Details,
     pub place: Option<Place>,
+    pub is_urgent: bool,
+    /// The columns of an imported file that map to nothing, each with its name and its value.
+    pub extras: Vec<(String, String)>,
     /// Never empty.
     pub visits: Vec<Visit>,
     pub checklists: Vec<Checklist>,
@@ -48,6 +51,8 @@ pub struct Details {
     pub address: String,
     pub access_notes: String,
     pub description: String,
+    /// What the customer or another system calls the job.
+    pub reference: String,
 }
 
 /// One of a job's [`Details`]. Edits merge field by field.
@@ -60,6 +65,7 @@ pub enum Field {
     Address,
     AccessNotes,
     Description,
+    Reference,
 }
 
 impl Job {
@@ -67,9 +73,16 @@ impl Job {
         self.place.map(|place| place.site)
     }
 
-    /// Whether any evidence arrived after the job had moved.
+    /// Whether any evidence arrived after the job had moved, and has not been accepted since.
     pub fn is_flagged(&self) -> bool {
-        self.stamps().any(|stamp| stamp.flag.is_some())
+        self.stamps().any(Stamp::awaits_office)
+    }
+
+    /// What accepts the flagged evidence that is on the job now, and none that arrives later.
+    pub fn acceptance(&self) -> Action {
+        let flagged = self.stamps().filter(|stamp| stamp.awaits_office());
+        let stamps = flagged.take(limits::ACCEPTED_STAMPS).copied().collect();
+        Action::AcceptEvidence { stamps }
     }
 
     /// Who did what when, for everything recorded since the job was raised.
@@ -89,6 +102,7 @@ impl Details {
             Field::Address => &self.address,
             Field::AccessNotes => &self.access_notes,
             Field::Description => &self.description,
+            Field::Reference => &self.reference,
         }
     }
 
@@ -100,18 +114,20 @@ impl Details {
             Field::Address => &mut self.address,
             Field::AccessNotes => &mut self.access_notes,
             Field::Description => &mut self.description,
+            Field::Reference => &mut self.reference,
         }
     }
 }
 
 impl Field {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Title,
         Self::Customer,
         Self::Phone,
         Self::Address,
         Self::AccessNotes,
         Self::Description,
+        Self::Reference,
     ];
 
     pub fn max_chars(self) -> usize {
@@ -121,6 +137,7 @@ impl Field {
             Self::Phone => limits::PHONE_CHARS,
             Self::Address => limits::ADDRESS_CHARS,
             Self::AccessNotes | Self::Description => limits::PROSE_CHARS,
+            Self::Reference => limits::REFERENCE_CHARS,
         }
     }
 }

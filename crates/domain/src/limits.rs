@@ -6,6 +6,11 @@ pub const TITLE_CHARS: usize = 200;
 pub const CUSTOMER_CHARS: usize = 200;
 pub const PHONE_CHARS: usize = 60;
 pub const ADDRESS_CHARS: usize = 500;
+pub const REFERENCE_CHARS: usize = 200;
+/// The columns that a job keeps from an imported file.
+pub const EXTRAS: usize = 200;
+/// All their names and values together.
+pub const EXTRAS_CHARS: usize = 64_000;
 /// Notes, descriptions and access notes.
 pub const PROSE_CHARS: usize = 10_000;
 /// A checklist item, a choice, a caption, a name or a reason for cancelling.
@@ -24,6 +29,8 @@ pub const JOB_CHECKLISTS: usize = 30;
 pub const JOB_VISITS: usize = 100;
 /// Notes, parts, time blocks, photos, signatures and status changes on one job.
 pub const TIMELINE_HAPPENINGS: usize = 2_000;
+/// The flagged evidence that one intent accepts.
+pub const ACCEPTED_STAMPS: usize = 2_000;
 /// One block of time as typed. A forgotten timer may run for longer.
 pub const BLOCK_MS: i64 = 7 * 24 * 60 * 60 * 1_000;
 pub const SIGNATURE_POINTS: usize = 5_000;

@@ -78,6 +78,8 @@ pub enum Property {
     /// A PNG file in base64.
     Logo,
     Registration,
+    /// The firm's, by its IANA name. With none, each machine or device uses its own.
+    TimeZone,
 }
 
 /// Holds no empty text.
@@ -142,7 +144,7 @@ impl Kind {
             Self::Asset => &[Name, Make, Model, Serial, Location],
             Self::Template => &[Name],
             Self::Part => &[Name, Code],
-            Self::Letterhead => &[Name, Address, Phone, Email, Registration, Logo],
+            Self::Letterhead => &[Name, Address, Phone, Email, Registration, TimeZone, Logo],
             Self::Registration => &[Registration],
         }
     }
@@ -160,7 +162,7 @@ impl Property {
             Self::Phone => limits::PHONE_CHARS,
             Self::Address => limits::ADDRESS_CHARS,
             Self::Hazards | Self::AccessNotes => limits::PROSE_CHARS,
-            Self::Code | Self::Registration => limits::CODE_CHARS,
+            Self::Code | Self::Registration | Self::TimeZone => limits::CODE_CHARS,
             Self::Logo => limits::LOGO_CHARS,
         }
     }

@@ -70,6 +70,8 @@ pub enum Rejection {
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
     Detail(Field),
+    /// The columns kept from an imported file.
+    Extras,
     Note,
     PartName,
     Quantity,

@@ -16,6 +16,8 @@ pub struct Stamp {
     pub by: UserId,
     pub done_ms: i64,
     pub flag: Option<Flag>,
+    /// Whether the office has looked at the flag.
+    pub is_accepted: bool,
 }
 
 /// What had become of the job when a piece of evidence arrived. The office should look at it.
@@ -56,6 +58,12 @@ pub enum Event {
         is_stored: bool,
     },
     Signature(Box<Signature>),
+}
+
+impl Stamp {
+    pub fn awaits_office(&self) -> bool {
+        self.flag.is_some() && !self.is_accepted
+    }
 }
 
 impl Event {

@@ -5,7 +5,7 @@ pub const BATCH_INTENTS: usize = 2_000;
 /// A device stops filling a batch at this size, but always sends at least one intent.
 pub const BATCH_BYTES: usize = 2 << 20;
 /// One intent's arguments. The largest that the domain's limits allow is smaller.
-pub const INTENT_BYTES: usize = 512 << 10;
+pub const INTENT_BYTES: usize = 768 << 10;
 /// Entries of [`awaiting`](crate::SyncRequest::awaiting), and of
 /// [`withdrawals`](crate::SyncRequest::withdrawals).
 pub const AWAITED_INTENTS: usize = 10_000;

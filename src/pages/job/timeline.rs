@@ -116,6 +116,7 @@ fn lines<'a>(row: &'a Row, state: &'a State) -> impl Iterator<Item = Line> + 'a 
                 by: me,
                 done_ms: intent.done_ms,
                 flag: None,
+                is_accepted: false,
             };
             Some(line(
                 intent.id.into(),

@@ -62,7 +62,7 @@ fn site_detail(site: RecordId, field: Field, state: &State) -> Option<String> {
         Field::Customer => (Property::Name, [customer, Some(site)]),
         Field::Phone => (Property::Phone, [Some(site), customer]),
         Field::Address => (Property::Address, [Some(site), customer]),
-        Field::Title | Field::AccessNotes | Field::Description => return None,
+        Field::Title | Field::AccessNotes | Field::Description | Field::Reference => return None,
     };
     let sources = sources.into_iter().flatten();
     let mut texts = sources.map(|record| record.properties.get(property));
@@ -139,6 +139,7 @@ impl JobForm {
             engineer: self.engineer(),
             schedule: self.schedule(),
             checklist: self.template().or_else(|| self.typed_checklist()),
+            ..NewJob::default()
         }
     }
 

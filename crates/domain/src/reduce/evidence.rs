@@ -16,9 +16,12 @@ pub(super) fn placeholder(intent: &Intent, actor: Actor) -> Job {
             by: actor.user,
             done_ms: intent.done_ms,
             flag: None,
+            is_accepted: false,
         },
         details: Details::default(),
         place: None,
+        is_urgent: false,
+        extras: Vec::new(),
         visits: vec![Visit::blank(id.first_visit())],
         checklists: Vec::new(),
         timeline: Vec::new(),
@@ -113,6 +116,23 @@ impl Reducer<'_> {
         Ok(())
     }
 
+    pub(super) fn accept(&mut self, seen: &[Stamp]) -> Checked {
+        if self.job.life == Life::Missing && self.job.stamps().next().is_none() {
+            return Err(Rejection::UnknownJob);
+        }
+        let Job {
+            timeline,
+            checklists,
+            ..
+        } = &mut *self.job;
+        let answers = checklists.iter_mut().flat_map(|list| &mut list.answers);
+        let happenings = timeline.iter_mut().map(|happening| &mut happening.stamp);
+        for stamp in happenings.chain(answers.map(|answer| &mut answer.stamp)) {
+            stamp.is_accepted |= stamp.awaits_office() && seen.contains(stamp);
+        }
+        Ok(())
+    }
+
     /// Changes a piece of evidence, and flags it if the job has moved.
     pub(super) fn amend(
         &mut self,
@@ -124,6 +144,7 @@ impl Reducer<'_> {
         let happening = &mut self.job.timeline[at];
         change(&mut happening.event)?;
         happening.stamp.flag = happening.stamp.flag.or(flag);
+        happening.stamp.is_accepted &= flag.is_none();
         Ok(())
     }
 

@@ -67,6 +67,7 @@ impl Reducer<'_> {
             Action::Create(new) => self.create(new),
             Action::Edit(Edit::Detail { field, swap }) => self.edit_detail(*field, swap),
             Action::Edit(Edit::Place { swap }) => self.edit_place(swap),
+            Action::Edit(Edit::Urgent { swap }) => self.edit_urgency(swap),
             Action::Edit(Edit::Assign { visit, swap }) => self.assign(*visit, swap),
             Action::Edit(Edit::Reschedule { visit, swap }) => self.reschedule(*visit, swap),
             Action::Edit(Edit::Note { note, swap }) => self.edit_note(*note, swap),
@@ -88,6 +89,7 @@ impl Reducer<'_> {
             Action::AddPhoto(photo) => self.add_photo(photo),
             Action::PhotoStored(images) => self.mark_stored(images),
             Action::Sign(signature) => self.record(Event::Signature(signature.clone())),
+            Action::AcceptEvidence { stamps } => self.accept(stamps),
             Action::CreateRecord { .. }
             | Action::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. })
             | Action::AddAsset { .. }
@@ -103,6 +105,7 @@ impl Reducer<'_> {
         }
         match (&self.job.life, &self.intent.action) {
             (_, action) if action.is_evidence() => Ok(()),
+            (_, Action::AcceptEvidence { .. }) => self.actor.require_office(),
             (Life::Missing, _) => Err(Rejection::UnknownJob),
             (Life::Deleted, Action::Delete) => Ok(()),
             (Life::Deleted, _) => Err(Rejection::Deleted),
@@ -147,6 +150,7 @@ impl Reducer<'_> {
             by: self.actor.user,
             done_ms: self.intent.done_ms,
             flag: self.flag(),
+            is_accepted: false,
         }
     }
 

@@ -12,7 +12,7 @@ impl Reducer<'_> {
         if self.job.life != Life::Missing {
             return Err(Rejection::IdReused);
         }
-        if new.engineer != Some(self.actor.user) {
+        if new.engineer != Some(self.actor.user) || new.is_urgent {
             self.actor.require_office()?;
         }
         self.require_site()?;
@@ -29,6 +29,8 @@ impl Reducer<'_> {
         self.job.created = self.stamp();
         self.job.details = new.details.clone();
         self.job.place = new.place;
+        self.job.is_urgent = new.is_urgent;
+        self.job.extras = new.extras.clone();
         Ok(())
     }
 
@@ -40,6 +42,11 @@ impl Reducer<'_> {
     pub(super) fn edit_place(&mut self, swap: &Swap<Option<Place>>) -> Checked {
         self.require_site()?;
         merge(&mut self.job.place, swap, |swap| Edit::Place { swap }).map(drop)
+    }
+
+    pub(super) fn edit_urgency(&mut self, swap: &Swap<bool>) -> Checked {
+        self.actor.require_office()?;
+        merge(&mut self.job.is_urgent, swap, |swap| Edit::Urgent { swap }).map(drop)
     }
 
     /// A job brings its site to the engineer's phone, so they cannot name just any.

@@ -45,7 +45,15 @@ pub(super) fn intent(intent: &Intent, people: &People) -> Checked {
             record: NewRecord::Template { items: new },
             ..
         } => items(new),
-        Action::Edit(Edit::Place { .. } | Edit::Property { .. } | Edit::Customer { .. })
+        Action::AcceptEvidence { stamps } => {
+            some(Subject::Timeline, stamps.len(), limits::ACCEPTED_STAMPS)
+        }
+        Action::Edit(
+            Edit::Place { .. }
+            | Edit::Urgent { .. }
+            | Edit::Property { .. }
+            | Edit::Customer { .. },
+        )
         | Action::Delete
         | Action::Step { .. }
         | Action::DropVisit { .. }
@@ -70,11 +78,16 @@ pub(super) fn property(kind: Kind, property: Property, text: &str) -> Checked {
         return Err(Rejection::Malformed);
     }
     let subject = Subject::Property(property);
-    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
-    in_range(
-        subject,
-        property != Property::Logo || text.bytes().all(is_base64),
-    )?;
+    let is_spelt_with = |marks: &[u8]| {
+        let mut bytes = text.bytes();
+        bytes.all(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
+    };
+    let is_well_formed = match property {
+        Property::Logo => is_spelt_with(b"+/="),
+        Property::TimeZone => is_spelt_with(b"+-/_"),
+        _ => true,
+    };
+    in_range(subject, is_well_formed)?;
     match kind.requires(property) {
         true => required(subject, text, property.max_chars()),
         false => optional(subject, text, property.max_chars()),
@@ -85,9 +98,22 @@ fn new_job(new: &NewJob, people: &People) -> Checked {
     for field in Field::ALL {
         detail(field, new.details.get(field))?;
     }
+    extras(&new.extras)?;
     new.checklist.as_ref().map_or(Ok(()), form)?;
     engineer(new.engineer, people)?;
     schedule(new.schedule)
+}
+
+fn extras(extras: &[(String, String)]) -> Checked {
+    let (subject, max, max_chars) = (Subject::Extras, limits::EXTRAS, limits::EXTRAS_CHARS);
+    let texts = extras.iter().flat_map(|(name, value)| [name, value]);
+    if extras.len() > max {
+        return Err(Rejection::TooMany { subject, max });
+    }
+    if texts.map(|text| text.chars().count()).sum::<usize>() > max_chars {
+        return Err(Rejection::TooLong { subject, max_chars });
+    }
+    Ok(())
 }
 
 fn form(form: &Form) -> Checked {

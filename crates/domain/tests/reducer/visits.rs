@@ -249,5 +249,6 @@ fn work_on_a_return_that_has_gone_to_a_colleague_is_flagged() {
         .after(OFFICE, Action::Edit(Edit::Assign { visit, swap }))
         .after(ENGINEER, note("Fitted"))
         .after(COLLEAGUE, note("On my way"));
-    assert_eq!(scene.flags(), [None, None, Some(Flag::Reassigned), None]);
+    assert_eq!(scene.flags(), [None, None, Some(Flag::Reassigned)]);
+    assert_eq!(scene.job().timeline.last().unwrap().stamp.flag, None);
 }

@@ -46,11 +46,14 @@ fn examples_are_of_the_current_versions() {
 fn every_action_keeps_its_json() {
     assert_pinned!(Action:
         Create Edit Cancel Delete Step AddVisit DropVisit AddNote Remove AddChecklist DropChecklist
-        Answer AddPart Clock AddTime AddPhoto PhotoStored Sign CreateRecord AddAsset Archive
+        Answer AddPart Clock AddTime AddPhoto PhotoStored Sign AcceptEvidence CreateRecord AddAsset
+        Archive
     );
-    assert_pinned!(Edit: Detail Place Assign Reschedule Note Caption Time Property Customer Items);
+    assert_pinned!(Edit:
+        Detail Place Urgent Assign Reschedule Note Caption Time Property Customer Items
+    );
     assert_pinned!(Step: StartTravel StartWork Pause Complete Stop Reopen);
-    assert_pinned!(Field: Title Customer Phone Address AccessNotes Description);
+    assert_pinned!(Field: Title Customer Phone Address AccessNotes Description Reference);
 }
 
 #[test]
@@ -61,9 +64,9 @@ fn every_rejection_keeps_its_json() {
         BelowZero IdReused Malformed Withdrawn Unknown
     );
     assert_pinned!(Subject:
-        Detail Note PartName Quantity PartCode ChecklistItem ChecklistName ChecklistText Checklists
-        Choice Unit Range Answer Visits TimeBlock Caption Signature SignerName Property Assets
-        CancelReason Start Duration Timeline DeviceClock
+        Detail Extras Note PartName Quantity PartCode ChecklistItem ChecklistName ChecklistText
+        Checklists Choice Unit Range Answer Visits TimeBlock Caption Signature SignerName Property
+        Assets CancelReason Start Duration Timeline DeviceClock
     );
 }
 
@@ -89,7 +92,7 @@ fn every_part_of_a_record_keeps_its_json() {
     assert_pinned!(Content: Customer Site Template Part Letterhead Registration);
     assert_pinned!(Property:
         Name Phone Email Address Hazards AccessNotes Make Model Serial Location Code Logo
-        Registration
+        Registration TimeZone
     );
 }
 

@@ -78,6 +78,7 @@ fn largest_job_and_largest_edit_to_it_fit() {
     for field in Field::ALL {
         *new.details.get_mut(field) = widest(field.max_chars());
     }
+    new.extras = vec![(String::new(), widest(EXTRAS_CHARS / EXTRAS)); EXTRAS];
     new.schedule = Some(Schedule {
         start_ms: *VISIT_START_MS.end(),
         minutes: *VISIT_MINUTES.end(),

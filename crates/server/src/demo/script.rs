@@ -76,6 +76,7 @@ impl Batch {
                 address: task.site.address.to_owned(),
                 access_notes: task.site.access_notes.to_owned(),
                 description: task.description.to_owned(),
+                reference: format!("WO-{:05}", job.0.as_u128() % 100_000),
             },
             place: Some(records::place(task.site, task.asset)),
             engineer: visit.map(|(engineer, _)| engineer),
@@ -84,6 +85,8 @@ impl Batch {
                 minutes: VISIT_MINUTES,
             }),
             checklist: Some(task.checks.form()),
+            is_urgent: task.title == tasks::UNASSIGNED[0].title,
+            extras: Vec::new(),
         };
         self.create(job, done_ms, Action::Create(Box::new(new)));
         job
