@@ -2,10 +2,12 @@
 //! together.
 
 mod decide;
+mod direct;
 mod sites;
 mod submission;
 
 pub use decide::Decision;
+pub use direct::commit_intents;
 pub use sites::Sites;
 pub use submission::{Author, Entry, Submission};
 
@@ -15,7 +17,7 @@ use crate::store::{
     jobs, records, users,
 };
 use decide::{Facts, decide};
-use jobsheet_domain::UnitId;
+use jobsheet_domain::{Role, UnitId};
 use jobsheet_protocol::Outcome;
 use std::collections::{BTreeSet, HashSet};
 
@@ -95,9 +97,13 @@ async fn load(
     let others = distinct(named.into_iter().filter(|unit| !jobs.contains_key(unit)));
     let records = records::load(db, &others).await?;
     let people = users::people(db).await?;
-    let person = people.get(author.user).ok_or(sqlx::Error::RowNotFound)?;
+    let role = match people.get(author.user) {
+        Some(person) => person.role,
+        None if author.user == Author::SERVER.user => Role::Dispatcher,
+        None => return Err(sqlx::Error::RowNotFound),
+    };
     let mut held = HashSet::new();
-    if !person.role.is_office() {
+    if !role.is_office() {
         let sites = intents().filter_map(|intent| intent.open().ok()?.action.site());
         let existing = jobs.keys().chain(records.keys()).copied();
         let units = distinct(existing.chain(sites.map(UnitId::from)));
@@ -105,7 +111,7 @@ async fn load(
     }
     Ok(Facts {
         version,
-        role: person.role,
+        role,
         people,
         entries: audit::entries(db, part).await?,
         jobs,
