@@ -1,6 +1,7 @@
-//! `/account`: who is signed in, their registration number, signing in again, and signing out.
+//! `/account`: who is signed in, their registration number and password, and signing in and out.
 
 use super::{
+    password::ChangePassword,
     records::{PropertyFields, RecordForm, badge},
     sign_in::SignInForm,
     sign_out::SignOut,
@@ -57,6 +58,7 @@ pub fn AccountPage() -> impl IntoView {
             <When holds=session.select(State::is_loaded)>
                 <Registration />
             </When>
+            <ChangePassword />
         </div>
     }
 }

@@ -1,7 +1,11 @@
 //! Signing in, and creating the first admin.
 
+use super::{
+    call::{Call, field},
+    stranded::StrandedWork,
+};
 use crate::{
-    components::{FormError, Gate, Kind, TextField, on_submit},
+    components::{Gate, Kind, on_submit},
     words,
 };
 use jobsheet_browser::account::{self, AccountError, SignIn};
@@ -27,6 +31,7 @@ pub fn SignInPage(on_signed_in: Callback<SignIn>) -> impl IntoView {
     }
     view! {
         <Gate title="Welcome back">
+            <StrandedWork />
             <SignInForm on_signed_in />
         </Gate>
     }
@@ -135,52 +140,5 @@ fn SetUp(token: String, on_signed_in: Callback<SignIn>) -> impl IntoView {
                 {call.controls("Create admin")}
             </form>
         </Gate>
-    }
-}
-
-/// Not a draft: nothing typed here is stored on the device.
-fn field(label: &'static str, kind: Kind, value: RwSignal<String>) -> AnyView {
-    view! { <TextField label kind value on_input=move |text| value.set(text) /> }.into_any()
-}
-
-/// A form's request to the server.
-#[derive(Clone, Copy)]
-struct Call {
-    is_running: RwSignal<bool>,
-    error: RwSignal<Option<String>>,
-    on_success: Callback<SignIn>,
-    explain: fn(&AccountError) -> String,
-}
-
-impl Call {
-    fn new(on_success: Callback<SignIn>, explain: fn(&AccountError) -> String) -> Self {
-        Self {
-            is_running: RwSignal::new(false),
-            error: RwSignal::new(None),
-            on_success,
-            explain,
-        }
-    }
-
-    fn run(self, call: impl Future<Output = Result<SignIn, AccountError>> + 'static) {
-        self.is_running.set(true);
-        self.error.set(None);
-        spawn_local(async move {
-            let outcome = call.await;
-            self.is_running.try_set(false);
-            match outcome {
-                Ok(sign_in) => drop(self.on_success.try_run(sign_in)),
-                Err(error) => drop(self.error.try_set(Some((self.explain)(&error)))),
-            }
-        });
-    }
-
-    fn controls(self, label: &'static str) -> impl IntoView {
-        view! {
-            <FormError error=self.error />
-            <button class="button primary" disabled=self.is_running>
-                {label}
-            </button>
-        }
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn reason(rejection: &Rejection, state: &State) -> String {
             let verb = if items.len() == 1 { "needs" } else { "need" };
             format!("{labels} {verb} an answer before the job can be completed")
         }
-        Rejection::UnknownEngineer => "the engineer has no account".into(),
+        Rejection::UnknownEngineer => "the engineer has no active account".into(),
         Rejection::Required { subject } => format!("{} cannot be empty", name(*subject)),
         Rejection::TooLong { subject, max_chars } => {
             format!(

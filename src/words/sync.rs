@@ -37,6 +37,7 @@ pub fn banner(status: &SyncStatus, state: &State) -> (Tone, String) {
         Some(SyncFailure::SignedOut | SyncFailure::Revoked) => {
             with_count(Tone::Urgent, "Sign in to continue")
         }
+        Some(SyncFailure::Disabled) => with_count(Tone::Urgent, "Your account is disabled"),
         Some(SyncFailure::Storage(error)) => (Tone::Urgent, storage(error)),
         _ if status.needs_update() => with_count(Tone::Urgent, "Update the app to get new jobs"),
         Some(SyncFailure::RateLimited { .. }) => with_count(Tone::Retrying, "The server is busy"),
@@ -99,6 +100,10 @@ pub fn notice(notice: Notice) -> &'static str {
             "The office signed this device out. Any unsent work is kept, and will sync when you \
              sign in again."
         }
+        Notice::Disabled => {
+            "The office has disabled your account, so your jobs have been taken off this device. \
+             Any unsent work is kept."
+        }
         Notice::RolledBack => {
             "The update did not start, so Jobsheet went back to the version before. Your work is \
              safe."
@@ -113,6 +118,10 @@ pub fn account(error: &AccountError) -> String {
         }
         AccountError::NotStored(error) => storage(error),
         AccountError::Refused(ApiError::WrongCredentials) => "Wrong email or password.".into(),
+        AccountError::Refused(ApiError::Disabled) => "The office has disabled this account.".into(),
+        AccountError::Refused(ApiError::SignedOut | ApiError::Revoked) => {
+            "Sign in again first.".into()
+        }
         AccountError::Refused(ApiError::Invalid { message }) => message.clone(),
         AccountError::Refused(ApiError::RateLimited { retry_after_s }) => {
             let wait = count(*retry_after_s as usize, "second");

@@ -12,6 +12,8 @@ pub enum Notice {
     Cleared,
     /// The office signed the device out.
     Revoked,
+    /// The office disabled the user's account.
+    Disabled,
     /// An update did not start.
     RolledBack,
 }

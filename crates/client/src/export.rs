@@ -1,44 +1,47 @@
-//! The user's unsent work as a file, for when the device can never deliver it.
+//! The user's unsent work as a file, for when the device cannot deliver it.
 
-use crate::{Attention, Queued, State};
-use jobsheet_domain::{DeviceId, FirmId, UserId};
-use serde::Serialize;
+use crate::{
+    Client, State, StorageError,
+    change::{Change, json},
+    ports::{Environment, Store},
+};
+use jobsheet_protocol::{UNSENT_FORMAT, UnsentWork, Waiting};
 
-#[derive(Serialize)]
-struct UnsentWork<'a> {
-    format: &'static str,
-    firm: FirmId,
-    user: UserId,
-    device: DeviceId,
-    waiting: Vec<Waiting<'a>>,
-    rejected: Vec<&'a Attention>,
-    /// Stored records that this build cannot decode, as they are.
-    unreadable: Vec<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Waiting<'a> {
-    title: &'a str,
-    intent: &'a Queued,
+impl<S: Store, E: Environment> Client<S, E> {
+    /// JSON, with each intent under its own id, so that delivering it twice is harmless.
+    pub async fn export(&self) -> String {
+        // Seal first: the file may be imported, and then a coalesced entry would clash with it.
+        let sealed = self.commit(|state| Ok((state.plan_seal_all(), state.unsent_work())));
+        // If storage has failed, this tab's memory may be the only copy.
+        let from_memory = |_: StorageError| self.state().unsent_work();
+        sealed.await.unwrap_or_else(from_memory)
+    }
 }
 
 impl State {
-    /// JSON, with each intent under its own id, so that delivering it twice is harmless.
-    pub fn unsent_work(&self) -> String {
+    fn plan_seal_all(&self) -> Option<Change> {
+        self.entries().next()?;
+        let mut change = self.begin_change();
+        change.head.sealed_through = self.head.last_counter;
+        Some(change)
+    }
+
+    fn unsent_work(&self) -> String {
         let unreadable = self.outbox.unreadable.iter();
         let unreadable = unreadable.chain(&self.unreadable_attention);
         let waiting = self.entries().map(|entry| Waiting {
-            title: &entry.title,
-            intent: &entry.intent,
+            title: entry.title.clone(),
+            intent: entry.intent.envelope().clone(),
+            is_withdrawing: entry.is_withdrawing,
         });
-        crate::change::json(&UnsentWork {
-            format: "jobsheet-unsent-work/1",
+        json(&UnsentWork {
+            format: UNSENT_FORMAT.into(),
             firm: self.profile.firm,
             user: self.profile.user.id,
             device: self.head.device,
             waiting: waiting.collect(),
             rejected: self.attention().collect(),
-            unreadable: unreadable.map(|record| record.text.as_str()).collect(),
+            unreadable: unreadable.map(|record| record.text.clone()).collect(),
         })
     }
 }

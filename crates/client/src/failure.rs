@@ -30,6 +30,8 @@ pub enum SyncFailure {
     SignedOut,
     /// Keep the queue, drop the jobs and sign out.
     Revoked,
+    /// The same, and offer the queue as a file, as the user cannot sign in again.
+    Disabled,
     /// Send a smaller batch.
     TooLarge,
     /// The server no longer talks to this build. Offer the update.
@@ -76,6 +78,7 @@ impl Answer {
         match (self.api_error(), self.status, self.retry_after_ms) {
             (Some(ApiError::SignedOut | ApiError::WrongIdentity), ..) => SyncFailure::SignedOut,
             (Some(ApiError::Revoked), ..) => SyncFailure::Revoked,
+            (Some(ApiError::Disabled), ..) => SyncFailure::Disabled,
             (Some(ApiError::UnknownCursor), ..) => SyncFailure::Restored,
             (_, 413, _) => SyncFailure::TooLarge,
             (_, 426, _) => SyncFailure::Outdated,

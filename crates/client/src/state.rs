@@ -84,7 +84,7 @@ impl State {
         &self.people
     }
 
-    /// Whom a job can be given to: engineers first, by name.
+    /// Who can hold a job: engineers first, by name. The disabled can be given no more.
     pub fn assignees(&self) -> Vec<&Person> {
         let mut people = Vec::from_iter(self.people.iter());
         people.sort_unstable_by_key(|&person| (person.role.is_office(), &person.name));

@@ -25,6 +25,12 @@ pub struct Credentials {
     pub password: String,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PasswordChange {
+    pub current: String,
+    pub new: String,
+}
+
 /// The form behind the link `/setup#TOKEN`, which a first start prints.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setup {

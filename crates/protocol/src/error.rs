@@ -16,6 +16,8 @@ pub enum ApiError {
     SignedOut,
     /// The office ended this sign-in, so the device must drop its copy of the jobs.
     Revoked,
+    /// The same, and the account cannot sign in again.
+    Disabled,
     /// The email and password do not match, or the set-up link is not valid.
     WrongCredentials,
     /// The firm, user or device that the exchange names is not the sign-in's.
@@ -47,7 +49,7 @@ impl ApiError {
     pub fn status(&self) -> u16 {
         match self {
             Self::BadRequest { .. } => 400,
-            Self::SignedOut | Self::Revoked | Self::WrongCredentials => 401,
+            Self::SignedOut | Self::Revoked | Self::Disabled | Self::WrongCredentials => 401,
             Self::WrongIdentity | Self::CrossSite => 403,
             Self::NotFound => 404,
             Self::UnknownCursor => 409,

@@ -11,8 +11,9 @@ mod error;
 pub mod limits;
 mod rejection;
 mod sync;
+mod unsent;
 
-pub use account::{Credentials, DemoAccount, Profile, Setup, Welcome};
+pub use account::{Credentials, DemoAccount, PasswordChange, Profile, Setup, Welcome};
 pub use envelope::{Counter, Envelope, Unopened};
 pub use error::ApiError;
 pub use rejection::rejection_or_unknown;
@@ -20,6 +21,7 @@ pub use sync::{
     Changes, Cursor, DeviceHealth, Outcome, PanicReport, Receipt, Stall, StallCause, SyncReply,
     SyncRequest, Withdrawal,
 };
+pub use unsent::{UNSENT_FORMAT, UnsentWork, Waiting};
 
 /// The version of [`Changes`] and of the jobs and records in it.
 pub const WIRE_VERSION: u16 = 1;
@@ -39,6 +41,9 @@ pub mod paths {
     /// `POST` [`Credentials`](crate::Credentials) to sign in, or `GET`: both give a
     /// [`Profile`](crate::Profile). `DELETE` signs out, and gives `null`.
     pub const SESSION: &str = "/api/session";
+    /// `PUT` a [`PasswordChange`](crate::PasswordChange), which gives `null`. It is under
+    /// [`SESSION`] so that it gets the cookie by which sign-ins are throttled.
+    pub const PASSWORD: &str = "/api/session/password";
     /// `POST` a [`Setup`](crate::Setup) to create and sign in the first admin. Gives a
     /// [`Profile`](crate::Profile).
     pub const SETUP: &str = "/api/setup";

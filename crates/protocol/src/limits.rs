@@ -15,6 +15,8 @@ pub const SYNC_BODY_BYTES: usize = 4 << 20;
 pub const IMAGE_BYTES: usize = 8 << 20;
 /// Any other request's body.
 pub const FORM_BODY_BYTES: usize = 16 << 10;
+/// A file of unsent work: the longest string that Chromium can make.
+pub const UNSENT_FILE_BYTES: usize = 512 << 20;
 /// Panic reports in one request.
 pub const PANIC_REPORTS: usize = 10;
 

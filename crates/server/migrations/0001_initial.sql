@@ -24,15 +24,28 @@ CREATE TABLE users (
     email         TEXT NOT NULL UNIQUE,
     name          TEXT NOT NULL,
     role          TEXT NOT NULL,
-    password_hash TEXT NOT NULL
+    password_hash TEXT NOT NULL,
+    is_disabled   BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 CREATE TABLE sessions (
     token_hash TEXT    PRIMARY KEY,
     user_id    TEXT    NOT NULL REFERENCES users (id),
     expires_ms BIGINT  NOT NULL,
+    -- By a new password. The row stays, so that a lost phone can still be revoked.
+    is_ended   BOOLEAN NOT NULL DEFAULT FALSE,
     -- A revoked row admits nobody. It stays until it expires, so that its device can be told.
     is_revoked BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+-- For the API. Revoking one deletes it.
+CREATE TABLE tokens (
+    token_hash   TEXT    PRIMARY KEY,
+    token_id     TEXT    NOT NULL,
+    token_name   TEXT    NOT NULL UNIQUE,
+    user_id      TEXT    NOT NULL REFERENCES users (id),
+    is_read_only BOOLEAN NOT NULL,
+    created_ms   BIGINT  NOT NULL
 );
 
 CREATE TABLE devices (
@@ -48,16 +61,27 @@ CREATE TABLE devices (
     reported_ms BIGINT
 );
 
-CREATE TABLE jobs (
-    id        TEXT   PRIMARY KEY,
-    listed_ms BIGINT NOT NULL,
-    -- Not a foreign key: a job may arrive before its site does.
-    site_id   TEXT,
-    -- When a settled job leaves the feeds. NULL if it is not settled, or has already left.
-    retire_ms BIGINT,
-    document  TEXT   NOT NULL
+-- Each device that a session has synced as. A browser whose data is cleared keeps its cookie.
+CREATE TABLE session_devices (
+    token_hash TEXT NOT NULL REFERENCES sessions (token_hash) ON DELETE CASCADE,
+    device_id  TEXT NOT NULL REFERENCES devices (id),
+    PRIMARY KEY (token_hash, device_id)
 );
 
+CREATE TABLE jobs (
+    id         TEXT   PRIMARY KEY,
+    created_ms BIGINT NOT NULL,
+    listed_ms  BIGINT NOT NULL,
+    -- Not a foreign key: a job may arrive before its site does.
+    site_id    TEXT,
+    -- When a settled job leaves the feeds. NULL if it is not settled, or has already left.
+    retire_ms  BIGINT,
+    -- What a search looks in, in lower case. NULL if the job is deleted or was never created.
+    words      TEXT,
+    document   TEXT   NOT NULL
+);
+
+CREATE INDEX jobs_by_creation ON jobs (created_ms, id);
 CREATE INDEX jobs_by_retirement ON jobs (retire_ms) WHERE retire_ms IS NOT NULL;
 CREATE INDEX jobs_by_site ON jobs (site_id, listed_ms, id) WHERE site_id IS NOT NULL;
 
@@ -96,3 +120,5 @@ CREATE TABLE audit (
     action_version INTEGER,
     action         TEXT
 );
+
+CREATE INDEX audit_by_unit ON audit (unit_id, commit_order);

@@ -6,7 +6,7 @@ use crate::{
 };
 use axum::body::Bytes;
 use jobsheet_domain::{Audience, Digest, JobId, Life, Person};
-use jobsheet_protocol::ApiError;
+use jobsheet_protocol::{ApiError, limits::IMAGE_BYTES};
 use object_store::{ObjectStore, ObjectStoreExt, local::LocalFileSystem, path::Path as Key};
 use std::{path::Path, sync::Arc};
 
@@ -28,7 +28,7 @@ impl Images {
             let detail = detail.to_owned();
             Err(ApiError::BadRequest { detail }.into())
         };
-        if !bytes.starts_with(&JPEG_START) {
+        if !is_acceptable(&bytes) {
             return refuse("the body is not a JPEG file");
         }
         let hashing = tokio::task::spawn_blocking(|| (Digest::of(&bytes), bytes));
@@ -47,6 +47,10 @@ impl Images {
             found => Ok(found?.bytes().await?),
         }
     }
+}
+
+pub fn is_acceptable(bytes: &[u8]) -> bool {
+    bytes.starts_with(&JPEG_START) && bytes.len() <= IMAGE_BYTES
 }
 
 /// Under the job, so that knowing a digest gives no way into another job's photos.

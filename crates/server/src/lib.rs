@@ -18,6 +18,8 @@ mod server;
 mod store;
 mod sweep;
 mod sync;
+mod transfer;
+mod unsent;
 
 pub use accounts::NewAccount;
 pub use clock::Clock;

@@ -14,8 +14,6 @@ pub async fn serve(config: Config, listen: SocketAddr, app: Router) -> anyhow::R
     let listener = TcpListener::bind(listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {listen}"))?;
     let address = listener.local_addr()?;
-    #[cfg(unix)]
-    keep_new_files_private();
     let server = Server::open(config, Clock::system()).await?;
     // Before the announcement, as whoever reads it may signal at once.
     let told_to_stop = stop_signal()?;
@@ -34,13 +32,6 @@ pub async fn serve(config: Config, listen: SocketAddr, app: Router) -> anyhow::R
     server.close().await;
     tracing::info!("stopped");
     Ok(())
-}
-
-/// The object store has no setting for its files' permissions.
-#[cfg(unix)]
-fn keep_new_files_private() {
-    use nix::sys::stat::{Mode, umask};
-    umask(Mode::S_IRWXG | Mode::S_IRWXO);
 }
 
 #[cfg(unix)]

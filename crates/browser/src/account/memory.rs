@@ -1,6 +1,6 @@
 //! The device's memory of who is signed in.
 
-use super::sign_out;
+use super::{sign_out, stranded};
 use crate::{
     Error,
     channel::Channel,
@@ -102,6 +102,7 @@ pub(super) async fn remember(profile: Profile, if_empty: Option<Notice>) -> Resu
     let sign_in = SignIn { epoch, profile };
     let enter = |records: &mut Records| {
         records.put(&Current(Some(sign_in.clone())));
+        stranded::forget(records, &sign_in);
         match if_empty.filter(|_| !had_database) {
             Some(notice) => records.put(&notice),
             None => records.remove(Notice::KEY),

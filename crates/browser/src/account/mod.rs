@@ -2,14 +2,16 @@
 
 mod memory;
 pub(crate) mod sign_out;
+pub(crate) mod stranded;
 
 pub(crate) use memory::current;
 pub use memory::{Remembered, SignIn, on_change, remembered};
+pub use stranded::Stranded;
 
 use crate::{Error, boot_check, device, http, lock::Lock, notice::Notice};
 use gloo_net::http::Method;
 use jobsheet_client::StorageError;
-use jobsheet_protocol::{ApiError, Credentials, Setup, Welcome, paths};
+use jobsheet_protocol::{ApiError, Credentials, PasswordChange, Setup, Welcome, paths};
 use memory::{Current, remember};
 use serde::de::DeserializeOwned;
 
@@ -39,6 +41,15 @@ pub async fn sign_in(credentials: &Credentials) -> Result<SignIn, AccountError> 
 
 pub async fn set_up(setup: &Setup) -> Result<SignIn, AccountError> {
     enter(paths::SETUP, serde_json::to_string(setup).ok()).await
+}
+
+pub async fn change_password(change: &PasswordChange) -> Result<(), AccountError> {
+    call(
+        Method::PUT,
+        paths::PASSWORD,
+        serde_json::to_string(change).ok(),
+    )
+    .await
 }
 
 /// Picks up the sign-in that the cookie still holds, on a device that has lost all else.

@@ -28,7 +28,12 @@ pub async fn drain(version: String) -> Result<(), Error> {
     while drain().await && has_work() && tab.upload(&mut uploader).await == Next::AT_ONCE {}
     let needs_user = matches!(
         drainer.status().failure,
-        Some(SyncFailure::SignedOut | SyncFailure::Revoked | SyncFailure::Outdated)
+        Some(
+            SyncFailure::SignedOut
+                | SyncFailure::Revoked
+                | SyncFailure::Disabled
+                | SyncFailure::Outdated
+        )
     );
     match has_work() && !needs_user {
         true => Err(Error::Undelivered),

@@ -6,7 +6,7 @@
 pub mod background;
 mod courier;
 mod events;
-mod export;
+pub(crate) mod export;
 mod images;
 mod leader;
 pub(crate) mod rebuild;

@@ -2,7 +2,7 @@
 
 use super::Tab;
 use crate::{
-    account::sign_out,
+    account::{sign_out, stranded},
     http,
     lock::Lock,
     notice::Notice,
@@ -36,6 +36,7 @@ impl Tab {
             Some(SyncFailure::Storage(error)) => self.heed(error),
             // If this cannot be stored, the next round is refused as well and tries again.
             Some(SyncFailure::Revoked) => drop(self.leave(None, Some(Notice::Revoked)).await),
+            Some(SyncFailure::Disabled) => drop(self.leave(None, Some(Notice::Disabled)).await),
             _ => {}
         }
         next
@@ -52,7 +53,12 @@ impl Tab {
         discard_through: Option<u32>,
         notice: Option<Notice>,
     ) -> Result<(), StorageError> {
-        let tell = |records: &mut jobsheet_wal::Records| notice.iter().for_each(|n| records.put(n));
+        let tell = |records: &mut jobsheet_wal::Records| {
+            notice.iter().for_each(|notice| records.put(notice));
+            if notice == Some(Notice::Disabled) {
+                stranded::note(records, &self.sign_in);
+            }
+        };
         let begun = match sign_out::begin(&self.sign_in, discard_through, &tell).await {
             // Another tab got there first.
             Err(crate::Error::Refused(_)) => None,

@@ -54,6 +54,7 @@ impl Queues {
             id,
             name: String::new(),
             role,
+            is_disabled: false,
         };
         let mut queues = Self {
             people: USERS.map(person).to_vec().into(),

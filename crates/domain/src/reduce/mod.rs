@@ -34,7 +34,7 @@ type Checked = Result<(), Rejection>;
 /// # Errors
 /// A rejection leaves `slot` exactly as it was.
 pub fn apply(slot: &mut Option<Job>, intent: &Intent, actor: Actor) -> Checked {
-    validate::intent(intent, actor.people)?;
+    validate::intent(intent, actor)?;
     if record::is_reserved(intent.unit.record(), actor.people) {
         return Err(Rejection::IdReused);
     }

@@ -11,7 +11,7 @@ use crate::{
 /// # Errors
 /// A rejection leaves `slot` exactly as it was.
 pub fn apply_to_record(slot: &mut Option<Record>, intent: &Intent, actor: Actor) -> Checked {
-    validate::intent(intent, actor.people)?;
+    validate::intent(intent, actor)?;
     let id = intent.unit.record();
     if let Action::CreateRecord { record, properties } = &intent.action {
         if slot.is_some() || is_reserved(id, actor.people) {

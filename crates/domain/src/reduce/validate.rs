@@ -1,20 +1,20 @@
 //! The checks that need no job or record: limits on what an intent carries.
 
-use super::Checked;
+use super::{Actor, Checked};
 use crate::{
-    Action, Edit, Field, Form, Intent, Item, ItemKind, Kind, NewJob, NewRecord, People, Properties,
+    Action, Edit, Field, Form, Intent, Item, ItemKind, Kind, NewJob, NewRecord, Properties,
     Property, Quantity, Rejection, Schedule, Signature, Span, Subject, UserId, Value, limits,
 };
 
-pub(super) fn intent(intent: &Intent, people: &People) -> Checked {
+pub(super) fn intent(intent: &Intent, actor: Actor) -> Checked {
     in_range(
         Subject::DeviceClock,
         limits::DONE_MS.contains(&intent.done_ms),
     )?;
     match &intent.action {
-        Action::Create(new) => new_job(new, people),
+        Action::Create(new) => new_job(new, actor),
         Action::Edit(Edit::Detail { field, swap }) => detail(*field, &swap.to),
-        Action::Edit(Edit::Assign { swap, .. }) => engineer(swap.to, people),
+        Action::Edit(Edit::Assign { swap, .. }) => engineer(swap.to, actor),
         Action::Edit(Edit::Reschedule { swap, .. }) => schedule(swap.to),
         Action::Edit(Edit::Note { swap, .. }) => note(&swap.to),
         Action::Edit(Edit::Caption { swap, .. }) => caption(&swap.to),
@@ -25,7 +25,7 @@ pub(super) fn intent(intent: &Intent, people: &People) -> Checked {
         Action::AddVisit {
             engineer: id,
             schedule: time,
-        } => engineer(*id, people).and(schedule(*time)),
+        } => engineer(*id, actor).and(schedule(*time)),
         Action::AddChecklist { form: added, .. } => form(added),
         Action::Answer { at, value } => {
             let is_possible = usize::from(at.item) < limits::CHECKLIST_ITEMS;
@@ -94,13 +94,13 @@ pub(super) fn property(kind: Kind, property: Property, text: &str) -> Checked {
     }
 }
 
-fn new_job(new: &NewJob, people: &People) -> Checked {
+fn new_job(new: &NewJob, actor: Actor) -> Checked {
     for field in Field::ALL {
         detail(field, new.details.get(field))?;
     }
     extras(&new.extras)?;
     new.checklist.as_ref().map_or(Ok(()), form)?;
-    engineer(new.engineer, people)?;
+    engineer(new.engineer, actor)?;
     schedule(new.schedule)
 }
 
@@ -205,11 +205,14 @@ fn detail(field: Field, text: &str) -> Checked {
     check(Subject::Detail(field), text, field.max_chars())
 }
 
-fn engineer(engineer: Option<UserId>, people: &People) -> Checked {
-    match engineer {
-        Some(id) if people.get(id).is_none() => Err(Rejection::UnknownEngineer),
-        _ => Ok(()),
-    }
+/// A job that someone raised for themselves still counts if they are disabled before it arrives.
+fn engineer(engineer: Option<UserId>, actor: Actor) -> Checked {
+    let is_available = |id| {
+        let person = actor.people.get(id);
+        person.is_some_and(|person| !person.is_disabled || id == actor.user)
+    };
+    let is_valid = engineer.is_none_or(is_available);
+    is_valid.then_some(()).ok_or(Rejection::UnknownEngineer)
 }
 
 fn schedule(schedule: Option<Schedule>) -> Checked {

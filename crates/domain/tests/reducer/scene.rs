@@ -169,6 +169,7 @@ pub fn acting_as<T>(user: UserId, act: impl FnOnce(Actor) -> T) -> T {
         id,
         name: id.to_string(),
         role: role(id),
+        is_disabled: false,
     });
     let has_held = user == ENGINEER || user == COLLEAGUE;
     act(Actor {

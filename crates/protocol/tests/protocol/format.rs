@@ -8,8 +8,8 @@ use jobsheet_domain::{
     Record, Rejection, Role, Setback, Signer, Status, Step, Subject, Value, Verdict,
 };
 use jobsheet_protocol::{
-    ApiError, Credentials, Outcome, Profile, Setup, StallCause, SyncReply, SyncRequest,
-    WIRE_VERSION, Welcome,
+    ApiError, Credentials, Outcome, PasswordChange, Profile, Setup, StallCause, SyncReply,
+    SyncRequest, UNSENT_FORMAT, UnsentWork, WIRE_VERSION, Welcome,
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -107,22 +107,29 @@ fn sync_reply_keeps_its_json() {
 fn account_bodies_keep_their_json() {
     assert_eq!(examples::<Welcome>("Welcome").len(), 1);
     assert_eq!(examples::<Credentials>("Credentials").len(), 1);
+    assert_eq!(examples::<PasswordChange>("PasswordChange").len(), 1);
     assert_eq!(examples::<Setup>("Setup").len(), 1);
-    assert_eq!(examples::<Profile>("Profile").len(), 1);
+    assert_eq!(examples::<Profile>("Profile").len(), 2);
     assert_pinned!(Role: Engineer Dispatcher Admin);
+}
+
+#[test]
+fn a_file_of_unsent_work_keeps_its_json() {
+    let work = examples::<UnsentWork<()>>("UnsentWork").remove(0);
+    assert_eq!(work.format, UNSENT_FORMAT);
 }
 
 #[test]
 fn every_refusal_keeps_its_json_and_status() {
     assert_pinned!(ApiError:
-        BadRequest Invalid SignedOut Revoked WrongCredentials WrongIdentity CrossSite NotFound
-        UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited Unavailable
+        BadRequest Invalid SignedOut Revoked Disabled WrongCredentials WrongIdentity CrossSite
+        NotFound UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited Unavailable
     );
     let statuses: Vec<_> = examples("ApiError").iter().map(ApiError::status).collect();
     assert_eq!(
         statuses,
         [
-            400, 422, 401, 401, 401, 403, 403, 404, 409, 413, 413, 413, 429, 503
+            400, 422, 401, 401, 401, 401, 403, 403, 404, 409, 413, 413, 413, 429, 503
         ]
     );
 }

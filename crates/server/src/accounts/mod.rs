@@ -1,5 +1,6 @@
-//! Creating accounts, changing their passwords and revoking their sign-ins.
+//! Creating accounts and changing their passwords.
 
+pub mod access;
 pub mod password;
 pub mod secret;
 pub mod sign_in;
@@ -10,7 +11,7 @@ use crate::{
     store::{
         Store, firm,
         history::{Notice, Writing},
-        sessions,
+        sessions::{self, Session},
         users::{self, Account},
     },
 };
@@ -57,33 +58,61 @@ pub async fn add_first_admin(
 pub async fn reset_password(
     store: &Store,
     hasher: &Hasher,
-    email: &str,
+    user: UserId,
     password: String,
 ) -> Result<(), Error> {
-    let person = person_with(store, email).await?;
     let hash = hash_new_password(hasher, password).await?;
-    Ok(users::set_password(store, person.id, &hash).await?)
+    set_password(store.write().await?, user, &hash, None).await
 }
 
-/// Has every device where the user is signed in drop its jobs. Returns the number of sign-ins.
-pub async fn revoke(store: &Store, email: &str) -> Result<u64, Error> {
-    let person = person_with(store, email).await?;
-    let mut writing = store.write().await?;
-    let revoked = sessions::revoke_all(writing.db(), person.id, sign_in::REVOKED_MS).await?;
-    // As a commit, because that is what wakes event streams, whichever process serves them.
+/// For a user who has just proved the password in `session`. Ends their other sessions, and gives
+/// the account as it then is.
+pub async fn change_password(
+    store: &Store,
+    hasher: &Hasher,
+    session: Session,
+    password: String,
+) -> Result<Account, Error> {
+    let password_hash = hash_new_password(hasher, password).await?;
+    let (user, mut writing) = (session.account.person.id, store.write().await?);
+    let account = users::get(writing.db(), user).await?;
+    // A reset that landed during the hashing must not be undone with the old password.
+    if account.password_hash != session.account.password_hash {
+        return Err(ApiError::WrongCredentials.into());
+    }
+    set_password(writing, user, &password_hash, Some(&session.token_hash)).await?;
+    Ok(Account {
+        password_hash,
+        ..account
+    })
+}
+
+async fn set_password(
+    mut writing: Writing<'_>,
+    user: UserId,
+    hash: &str,
+    kept_session: Option<&str>,
+) -> Result<(), Error> {
+    users::set_password(writing.db(), user, hash).await?;
+    sessions::end_all(writing.db(), user, kept_session).await?;
+    commit_sessions(writing, user).await
+}
+
+/// As a commit, because that is what wakes event streams, whichever process serves them.
+async fn commit_sessions(mut writing: Writing<'_>, user: UserId) -> Result<(), Error> {
+    let role = users::get(writing.db(), user).await?.person.role;
     let notice = Notice {
         device: None,
-        audiences: Some([Audience::of(person.id, person.role)].into()),
+        audiences: Some([Audience::of(user, role)].into()),
     };
     let version = writing.version + 1;
-    writing.commit(version, &notice).await?;
-    Ok(revoked)
+    Ok(writing.commit(version, &notice).await?)
 }
 
-async fn person_with(store: &Store, email: &str) -> Result<Person, Error> {
+pub async fn user_with(store: &Store, email: &str) -> Result<UserId, Error> {
     let account = users::by_email(&mut *store.reader().await?, &fold_email(email)).await?;
     let account = account.ok_or_else(|| Error::invalid("No account has that email address."))?;
-    Ok(account.person)
+    Ok(account.person.id)
 }
 
 /// A new account that is fit to store. Hashing comes first, so that the lock is not held for it.
@@ -104,6 +133,7 @@ impl Checked {
                     id: UserId(Uuid::new_v4()),
                     name: check_name("The name", &new.name)?,
                     role: new.role,
+                    is_disabled: false,
                 },
                 email: check_email(&new.email)?,
                 password_hash: hash_new_password(hasher, new.password).await?,
@@ -138,7 +168,7 @@ fn check_email(email: &str) -> Result<String, Error> {
     is_valid.then_some(email).ok_or_else(refusal)
 }
 
-fn check_name(subject: &str, name: &str) -> Result<String, Error> {
+pub fn check_name(subject: &str, name: &str) -> Result<String, Error> {
     let name = name.trim();
     if !(1..=NAME_CHARS).contains(&name.chars().count()) || name.chars().any(char::is_control) {
         let message = format!("{subject} must be one line of 1 to {NAME_CHARS} characters.");

@@ -66,6 +66,10 @@ pub async fn check(
         return Err(ApiError::WrongCredentials.into());
     };
     throttle.refund(&attempt);
+    // Only now, so that a stranger cannot tell which accounts are disabled.
+    if account.person.is_disabled {
+        return Err(ApiError::Disabled.into());
+    }
     Ok(account)
 }
 

@@ -1,8 +1,12 @@
 //! The command line. Each command has a file of its own.
 
 mod device;
-mod device_table;
+mod export;
+mod import;
+mod import_unsent;
 mod serve;
+mod table;
+mod token;
 mod user;
 
 use crate::{
@@ -35,18 +39,33 @@ enum Command {
     /// Manage accounts; the server may be running
     #[command(subcommand)]
     User(user::User),
-    /// See how devices stand; the server may be running
+    /// List and revoke devices; the server may be running
     #[command(subcommand)]
     Device(device::Device),
+    /// Manage the tokens that other systems call the API with; the server may be running
+    #[command(subcommand)]
+    Token(token::Token),
+    /// Add jobs from a CSV file; the server may be running
+    Import(import::Import),
+    /// Print jobs, time or parts as CSV; the server may be running
+    Export(export::Export),
+    /// Take in the file of unsent work from a device that cannot sync; the server may be running
+    ImportUnsent(import_unsent::ImportUnsent),
 }
 
 impl Cli {
     /// `app` serves the web app's files.
     pub async fn run(self, app: Router) -> anyhow::Result<()> {
+        #[cfg(unix)]
+        keep_new_files_private();
         let report = match self.command {
             Command::Serve(options) => return options.run(self.data, app).await,
             Command::User(command) => command.run(&self.data).await?,
             Command::Device(command) => command.run(&self.data).await?,
+            Command::Token(command) => command.run(&self.data).await?,
+            Command::Import(command) => return command.run(&self.data).await,
+            Command::Export(command) => return command.run(&self.data).await,
+            Command::ImportUnsent(command) => command.run(&self.data).await?,
         };
         Ok(writeln!(io::stdout(), "{report}")?)
     }
@@ -71,4 +90,15 @@ async fn with_store<T>(
     let outcome = work(&store).await;
     store.close().await;
     Ok(outcome?)
+}
+
+/// The object store has no setting for its files' permissions.
+#[cfg(unix)]
+fn keep_new_files_private() {
+    use nix::sys::stat::{Mode, umask};
+    umask(Mode::S_IRWXG | Mode::S_IRWXO);
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,17 +1,20 @@
 //! `jobsheet user`.
 
-use super::{require_database, with_store};
+use super::{counted, require_database, table, with_store};
 use crate::{
-    NewAccount,
-    accounts::{self, password::Hasher},
-    store::users::role_named,
+    Error, NewAccount,
+    accounts::{self, access, password::Hasher},
+    store::{
+        Store,
+        users::{self, Account, role_named},
+    },
 };
 use anyhow::{Context, ensure};
 use clap::{
-    Subcommand,
+    Args, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use jobsheet_domain::Role;
+use jobsheet_domain::{Role, UserId};
 use std::{
     io::{self, IsTerminal},
     path::Path,
@@ -34,24 +37,40 @@ pub enum User {
         #[arg(long, value_name = "NAME")]
         firm_name: Option<String>,
     },
+    /// Print every account, with its role and whether it is enabled
+    List,
+    /// Change an account's role, which also judges any work still queued on its devices
+    SetRole {
+        #[command(flatten)]
+        who: Who,
+        /// The new role
+        #[arg(long, value_parser = role_parser())]
+        role: Role,
+    },
+    /// Stop an account signing in, syncing and being given jobs
+    Disable(Who),
+    /// Let a disabled account sign in again
+    Enable(Who),
     /// Set a new password, and sign the account out everywhere
-    ResetPassword {
-        /// The account's email address
-        #[arg(long)]
-        email: String,
-    },
-    /// For a lost phone: sign the account out everywhere, and have its devices drop their jobs
-    Revoke {
-        /// The account's email address
-        #[arg(long)]
-        email: String,
-    },
+    ResetPassword(Who),
+    /// Sign the account out everywhere, and have its devices drop their jobs
+    Revoke(Who),
+}
+
+#[derive(Args)]
+pub struct Who {
+    /// The account's email address
+    #[arg(long)]
+    email: String,
 }
 
 impl User {
     pub async fn run(self, data: &Path) -> anyhow::Result<String> {
+        if !matches!(self, Self::Add { .. }) {
+            require_database(data)?;
+        }
         let hasher = Hasher::default();
-        match self {
+        Ok(match self {
             Self::Add {
                 email,
                 name,
@@ -67,28 +86,75 @@ impl User {
                 };
                 let add = async |store: &_| accounts::add(store, &hasher, new).await;
                 let account = with_store(data, add).await?;
-                Ok(format!("Added {} to {}", account.email, data.display()))
+                format!("Added {} to {}", account.email, data.display())
             }
-            Self::ResetPassword { email } => {
-                require_database(data)?;
+            Self::List => {
+                let list =
+                    async |store: &Store| Ok(users::list(&mut *store.reader().await?).await?);
+                let rows = with_store(data, list).await?.into_iter().map(cells);
+                table::render(["EMAIL", "NAME", "ROLE", "STATE"], rows)
+            }
+            Self::SetRole { who, role } => {
+                who.apply(data, async |store, user| {
+                    access::set_role(store, user, role).await
+                })
+                .await?;
+                format!("Set the role of {} to {}", who.email, role.as_str())
+            }
+            Self::Disable(who) => {
+                who.apply(data, async |store, user| {
+                    access::set_disabled(store, user, true).await
+                })
+                .await?;
+                format!("Disabled {}", who.email)
+            }
+            Self::Enable(who) => {
+                who.apply(data, async |store, user| {
+                    access::set_disabled(store, user, false).await
+                })
+                .await?;
+                format!("Enabled {}", who.email)
+            }
+            Self::ResetPassword(who) => {
                 let password = read_password()?;
-                let reset = async |store: &_| {
-                    accounts::reset_password(store, &hasher, &email, password).await
+                let reset = async |store: &_, user| {
+                    accounts::reset_password(store, &hasher, user, password).await
                 };
-                with_store(data, reset).await?;
-                Ok(format!(
-                    "Reset the password of {email} and ended its sessions"
-                ))
+                who.apply(data, reset).await?;
+                format!("Reset the password of {} and ended its sessions", who.email)
             }
-            Self::Revoke { email } => {
-                require_database(data)?;
-                let count =
-                    with_store(data, async |store| accounts::revoke(store, &email).await).await?;
-                let plural = if count == 1 { "" } else { "s" };
-                Ok(format!("Revoked {count} sign-in{plural} of {email}"))
+            Self::Revoke(who) => {
+                let count = who.apply(data, access::revoke_user).await?;
+                format!("Revoked {} of {}", counted(count, "sign-in"), who.email)
             }
-        }
+        })
     }
+}
+
+impl Who {
+    async fn apply<T>(
+        &self,
+        data: &Path,
+        work: impl AsyncFnOnce(&Store, UserId) -> Result<T, Error>,
+    ) -> anyhow::Result<T> {
+        let on_user =
+            async |store: &_| work(store, accounts::user_with(store, &self.email).await?).await;
+        with_store(data, on_user).await
+    }
+}
+
+fn cells(Account { email, person, .. }: Account) -> [String; 4] {
+    let state = if person.is_disabled {
+        "disabled"
+    } else {
+        "enabled"
+    };
+    [
+        email,
+        person.name,
+        person.role.as_str().into(),
+        state.into(),
+    ]
 }
 
 fn role_parser() -> impl TypedValueParser<Value = Role> {

@@ -70,6 +70,7 @@ impl Member {
                 id: self.id(),
                 name: self.name.to_owned(),
                 role: self.role,
+                is_disabled: false,
             },
             email: self.email.to_owned(),
             password_hash: hasher.hash(PASSWORD.to_owned()).await?,

@@ -1,4 +1,4 @@
-//! Setting up, signing in and signing out.
+//! Setting up, signing in and out, and changing a password.
 
 use super::{body::FormBody, caller::Caller};
 use crate::{
@@ -17,7 +17,7 @@ use axum::{
     response::{AppendHeaders, IntoResponse, Response},
 };
 use jobsheet_domain::Role;
-use jobsheet_protocol::{ApiError, Credentials, Profile, Setup, Welcome};
+use jobsheet_protocol::{ApiError, Credentials, PasswordChange, Profile, Setup, Welcome};
 
 pub async fn welcome(State(server): State<Server>) -> Result<Json<Welcome>, Error> {
     let is_demo = server.config.is_demo;
@@ -52,16 +52,21 @@ pub async fn sign_in(
     caller: Caller,
     FormBody(credentials): FormBody<Credentials>,
 ) -> Result<Response, Error> {
-    let (store, now_ms) = (&server.store, server.clock.now_ms());
-    let checked = sign_in::check(
-        store,
-        &server.hasher,
-        &server.throttle,
-        credentials,
-        &caller.visitor,
-        now_ms,
-    );
-    admit(&server, &caller, checked.await?).await
+    let account = check(&server, &caller, credentials).await?;
+    admit(&server, &caller, account).await
+}
+
+pub async fn change_password(
+    State(server): State<Server>,
+    Extension(session): Extension<Session>,
+    caller: Caller,
+    FormBody(change): FormBody<PasswordChange>,
+) -> Result<Response, Error> {
+    let (email, password) = (session.account.email.clone(), change.current);
+    check(&server, &caller, Credentials { email, password }).await?;
+    let changed = accounts::change_password(&server.store, &server.hasher, session, change.new);
+    let pass = caller.keep_pass(&sign_in::browser_pass(&changed.await?));
+    Ok(([pass], Json(())).into_response())
 }
 
 pub async fn sign_out(State(server): State<Server>, caller: Caller) -> Result<Response, Error> {
@@ -74,6 +79,29 @@ pub async fn profile(
     Extension(session): Extension<Session>,
 ) -> Result<Json<Profile>, Error> {
     profile_of(&server, session.account).await
+}
+
+async fn check(
+    server: &Server,
+    caller: &Caller,
+    credentials: Credentials,
+) -> Result<Account, Error> {
+    let Server {
+        store,
+        hasher,
+        throttle,
+        clock,
+        ..
+    } = server;
+    sign_in::check(
+        store,
+        hasher,
+        throttle,
+        credentials,
+        &caller.visitor,
+        clock.now_ms(),
+    )
+    .await
 }
 
 /// Replaces whatever session the browser had with one for `account`.

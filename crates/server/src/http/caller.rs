@@ -91,6 +91,7 @@ pub async fn require_session(
     let session = match sessions::find(&server.store, &secret::digest(token), now_ms).await? {
         Standing::Live(session) => session,
         Standing::Revoked => return Err(ApiError::Revoked.into()),
+        Standing::Disabled => return Err(ApiError::Disabled.into()),
         Standing::Ended => return Err(ApiError::SignedOut.into()),
     };
     let is_renewed = sign_in::renew(&server.store, &session, now_ms).await;

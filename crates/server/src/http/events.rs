@@ -64,7 +64,7 @@ impl Listener {
         let standing = sessions::find(&self.server.store, &self.token_hash, now_ms).await;
         let audience = match standing.ok()? {
             Standing::Live(session) => audience_of(&session),
-            Standing::Revoked => return Some((change(None), None)),
+            Standing::Revoked | Standing::Disabled => return Some((change(None), None)),
             Standing::Ended => return None,
         };
         if audience != self.audience {

@@ -1,7 +1,7 @@
 //! Sign-ins. Only a token's hash is stored, so a copy of the database signs nobody in.
 
 use super::{Connection, Store, users::Account};
-use jobsheet_domain::UserId;
+use jobsheet_domain::{DeviceId, UserId};
 use sqlx::{FromRow, Row, types::Text};
 
 #[derive(Clone)]
@@ -16,15 +16,18 @@ pub struct Session {
 pub enum Standing {
     Live(Session),
     Revoked,
-    /// Signed out, expired or never issued.
+    /// Its account is disabled.
+    Disabled,
+    /// Signed out, ended by a new password, expired or never issued.
     Ended,
 }
 
-/// Says whether it started. It does not if the password was reset while it was being checked.
+/// Says whether it started. It does not if the account was disabled, or its password changed,
+/// while that was being checked.
 pub async fn start(store: &Store, session: &Session) -> sqlx::Result<bool> {
     let inserted = sqlx::query(
         "INSERT INTO sessions (token_hash, user_id, expires_ms)
-         SELECT $1, id, $2 FROM users WHERE id = $3 AND password_hash = $4",
+         SELECT $1, id, $2 FROM users WHERE id = $3 AND password_hash = $4 AND NOT is_disabled",
     )
     .bind(&session.token_hash)
     .bind(session.expires_ms)
@@ -43,8 +46,14 @@ pub async fn find(store: &Store, token_hash: &str, now_ms: i64) -> sqlx::Result<
     .bind(token_hash)
     .bind(now_ms)
     .try_map(|row| {
+        if row.try_get("is_disabled")? {
+            return Ok(Standing::Disabled);
+        }
         if row.try_get("is_revoked")? {
             return Ok(Standing::Revoked);
+        }
+        if row.try_get("is_ended")? {
+            return Ok(Standing::Ended);
         }
         Ok(Standing::Live(Session {
             token_hash: token_hash.to_owned(),
@@ -73,19 +82,60 @@ pub async fn end(store: &Store, token_hash: &str) -> sqlx::Result<()> {
         .map(drop)
 }
 
-pub(super) async fn end_all(db: &mut Connection, user: UserId) -> sqlx::Result<()> {
-    let query = sqlx::query("DELETE FROM sessions WHERE user_id = $1 AND NOT is_revoked");
-    query.bind(Text(user)).execute(db).await.map(drop)
+/// Spares the session whose token has the hash `kept`.
+pub async fn end_all(db: &mut Connection, user: UserId, kept: Option<&str>) -> sqlx::Result<()> {
+    sqlx::query(
+        "UPDATE sessions SET is_ended = TRUE WHERE user_id = $1 AND token_hash IS DISTINCT FROM $2",
+    )
+    .bind(Text(user))
+    .bind(kept)
+    .execute(db)
+    .await
+    .map(drop)
 }
 
-/// Returns how many it revoked. Each is kept for `keep_ms` past its expiry.
-pub async fn revoke_all(db: &mut Connection, user: UserId, keep_ms: i64) -> sqlx::Result<u64> {
+/// Notes that the session has synced as `device`. Only the first time costs a write.
+pub async fn tie(store: &Store, token_hash: &str, device: DeviceId) -> sqlx::Result<()> {
+    let is_tied: bool = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT 1 FROM session_devices WHERE token_hash = $1 AND device_id = $2)",
+    )
+    .bind(token_hash)
+    .bind(Text(device))
+    .fetch_one(&store.readers)
+    .await?;
+    if is_tied {
+        return Ok(());
+    }
+    sqlx::query(
+        "INSERT INTO session_devices (token_hash, device_id)
+         SELECT token_hash, $2 FROM sessions WHERE token_hash = $1 ON CONFLICT DO NOTHING",
+    )
+    .bind(token_hash)
+    .bind(Text(device))
+    .execute(&store.writer)
+    .await
+    .map(drop)
+}
+
+/// Revokes the user's sessions, or with `device` those that could be on it: any that has synced as
+/// it, and any that has yet to sync. Returns how many. Each is kept for `keep_ms` past its expiry.
+pub async fn revoke(
+    db: &mut Connection,
+    user: UserId,
+    device: Option<DeviceId>,
+    keep_ms: i64,
+) -> sqlx::Result<u64> {
     let updated = sqlx::query(
         "UPDATE sessions SET is_revoked = TRUE, expires_ms = expires_ms + $1
-         WHERE user_id = $2 AND NOT is_revoked",
+         WHERE user_id = $2 AND NOT is_revoked AND (
+             $3 IS NULL
+             OR token_hash IN (SELECT token_hash FROM session_devices WHERE device_id = $3)
+             OR token_hash NOT IN (SELECT token_hash FROM session_devices)
+         )",
     )
     .bind(keep_ms)
     .bind(Text(user))
+    .bind(device.map(Text))
     .execute(db)
     .await?;
     Ok(updated.rows_affected())

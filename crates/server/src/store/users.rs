@@ -1,6 +1,6 @@
 //! Accounts.
 
-use super::{Connection, Store, sessions, unreadable};
+use super::{Connection, unreadable};
 use jobsheet_domain::{People, Person, Role, UserId};
 use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
 
@@ -33,12 +33,20 @@ fn person(row: &SqliteRow) -> sqlx::Result<Person> {
         id,
         name: row.try_get("name")?,
         role: role.ok_or_else(|| unreadable("role of", id))?,
+        is_disabled: row.try_get("is_disabled")?,
     })
 }
 
 pub async fn people(db: &mut Connection) -> sqlx::Result<People> {
-    let query = sqlx::query("SELECT id, name, role FROM users").try_map(|row| person(&row));
+    let query =
+        sqlx::query("SELECT id, name, role, is_disabled FROM users").try_map(|row| person(&row));
     query.fetch_all(db).await.map(People::from)
+}
+
+/// In order of email.
+pub async fn list(db: &mut Connection) -> sqlx::Result<Vec<Account>> {
+    let query = sqlx::query_as("SELECT * FROM users ORDER BY email");
+    query.fetch_all(db).await
 }
 
 pub async fn get(db: &mut Connection, user: UserId) -> sqlx::Result<Account> {
@@ -72,14 +80,23 @@ pub async fn insert(db: &mut Connection, account: &Account) -> sqlx::Result<bool
     Ok(inserted.rows_affected() > 0)
 }
 
-/// Also ends the user's sessions, in the same transaction.
-pub async fn set_password(store: &Store, user: UserId, password_hash: &str) -> sqlx::Result<()> {
-    let mut transaction = store.begin().await?;
-    sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2")
-        .bind(password_hash)
+/// Stores the role, and whether the account is disabled.
+pub async fn set_access(db: &mut Connection, person: &Person) -> sqlx::Result<()> {
+    sqlx::query("UPDATE users SET role = $1, is_disabled = $2 WHERE id = $3")
+        .bind(person.role.as_str())
+        .bind(person.is_disabled)
+        .bind(Text(person.id))
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+pub async fn set_password(db: &mut Connection, user: UserId, hash: &str) -> sqlx::Result<()> {
+    let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
+    query
+        .bind(hash)
         .bind(Text(user))
-        .execute(&mut *transaction)
-        .await?;
-    sessions::end_all(&mut transaction, user).await?;
-    transaction.commit().await
+        .execute(db)
+        .await
+        .map(drop)
 }

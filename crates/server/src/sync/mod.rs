@@ -11,11 +11,13 @@ use crate::{
     store::{
         Store,
         devices::{self, Device},
-        history, users,
+        history,
+        sessions::{self, Session},
+        users,
     },
 };
 use cursor::{Bookmark, Place};
-use jobsheet_domain::{Audience, FirmId, UserId};
+use jobsheet_domain::{Audience, FirmId};
 use jobsheet_protocol::{ApiError, SyncReply, SyncRequest, WIRE_VERSION, limits};
 use pull::Pull;
 use receipts::Receipts;
@@ -27,19 +29,20 @@ const PANIC_TEXT_CHARS: usize = 200;
 /// A reply whose jobs and records are the stored documents, undecoded.
 pub type Reply = SyncReply<Box<RawValue>, Box<RawValue>>;
 
-/// `firm` and `user` are the sign-in's.
 pub async fn exchange(
     store: &Store,
     firm: FirmId,
-    user: UserId,
+    session: &Session,
     request: SyncRequest,
     now_ms: i64,
 ) -> Result<Reply, Error> {
+    let user = session.account.person.id;
     if (request.firm, request.user) != (firm, user) {
         return Err(ApiError::WrongIdentity.into());
     }
     check_limits(&request)?;
     let (device, mut place) = admit(store, &request, now_ms).await?;
+    sessions::tie(store, &session.token_hash, device.id).await?;
     log_panics(&request);
 
     let author = Author {

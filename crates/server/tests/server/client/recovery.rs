@@ -71,12 +71,7 @@ async fn an_entry_from_a_later_build_is_kept_and_holds_back_only_its_job() {
         (tab.waiting(), tab.client.state().unreadable_count()),
         (1, 1)
     );
-    assert!(
-        tab.client
-            .state()
-            .unsent_work()
-            .contains(r#"\"version\":2"#)
-    );
+    assert!(tab.client.export().await.contains(r#"\"version\":2"#));
 }
 
 #[tokio::test]

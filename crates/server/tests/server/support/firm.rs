@@ -83,8 +83,13 @@ impl Firm {
 
     /// Runs `user revoke` on the device's user, and gives what it printed.
     pub async fn revoke(&self, device: &Device) -> String {
-        let revoke = format!("user revoke --email {}", device.profile.email);
-        jobsheet(&self.data(), &revoke, "").await.unwrap()
+        self.user("revoke", device).await.unwrap()
+    }
+
+    /// Runs one of the `user` commands on the device's user.
+    pub async fn user(&self, command: &str, device: &Device) -> Result<String, String> {
+        let command = format!("user {command} --email {}", device.profile.email);
+        jobsheet(&self.data(), &command, "").await
     }
 
     pub fn advance(&self, ms: i64) {
