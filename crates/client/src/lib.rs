@@ -8,6 +8,7 @@
 mod append;
 mod attention;
 mod backoff;
+pub mod board;
 mod change;
 mod client;
 mod coalesce;
@@ -34,6 +35,7 @@ mod target;
 mod timesheet;
 mod unit;
 mod upload;
+pub mod zone;
 
 pub use attention::{Attention, Refusal};
 pub use backoff::Next;

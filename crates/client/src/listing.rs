@@ -2,7 +2,11 @@
 
 use crate::{Attention, Row, State};
 use jobsheet_domain::{Audience, Job, JobId, Life, Status, UnitId, UserId, Visit};
-use std::{collections::HashSet, ops::Range};
+use std::{
+    collections::{BinaryHeap, HashSet},
+    ops::Range,
+    sync::Arc,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -160,6 +164,14 @@ impl State {
         ranked.sort_unstable();
         listing.jobs = ranked.into_iter().map(|(.., id)| id).collect();
         listing
+    }
+
+    /// The jobs with evidence that awaits the office, earliest first.
+    pub fn flagged(&self) -> Vec<Arc<Row>> {
+        let rows = self.jobs().filter(|row| row.job.is_flagged());
+        let keys = BinaryHeap::from_iter(rows.map(|row| (row.job.listed_ms(), row.job.id)));
+        let sorted = keys.into_sorted_vec().into_iter();
+        sorted.filter_map(|(_, id)| self.job(id).cloned()).collect()
     }
 
     /// Does the slow part of a first search ahead of time.

@@ -3,7 +3,7 @@
 //! Packs make a full load a few large reads. Each day's jobs have a shelf of keys, so today's can
 //! be read alone, however many others there are. Each kind of record has one past the last day.
 
-use crate::{Row, ports::PackKey, unit::Unit};
+use crate::{Row, ports::PackKey, unit::Unit, zone::DAY_MS};
 use jobsheet_domain::{Audience, Kind, UnitId};
 use serde::{Deserialize, Serialize};
 use std::{
@@ -20,7 +20,6 @@ const PACK_UNITS: usize = 128;
 const PACK_SITES: usize = 32;
 const SHELF_PACKS: i64 = 1 << 20;
 const FIRST_RECORD_KEY: PackKey = 1 << 50;
-const DAY_MS: i64 = 24 * 60 * 60 * 1_000;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Pack {

@@ -43,6 +43,17 @@ pub(crate) struct Scratch {
     is_new: bool,
 }
 
+impl Row {
+    pub fn new(job: Job, has_departed: bool) -> Self {
+        Self {
+            job,
+            has_departed,
+            search_text: OnceLock::new(),
+            timed_ms: OnceLock::new(),
+        }
+    }
+}
+
 /// Rows never change, so a screen need only ask whether it still has the same one.
 impl PartialEq for Row {
     fn eq(&self, other: &Self) -> bool {
@@ -52,12 +63,7 @@ impl PartialEq for Row {
 
 impl Unit {
     pub fn of_job(job: Job, has_departed: bool) -> Self {
-        Self::Job(Arc::new(Row {
-            job,
-            has_departed,
-            search_text: OnceLock::new(),
-            timed_ms: OnceLock::new(),
-        }))
+        Self::Job(Arc::new(Row::new(job, has_departed)))
     }
 
     pub fn of_record(record: Record, has_departed: bool) -> Self {

@@ -1,9 +1,10 @@
 //! One engineer's attendance on a job.
 
-use crate::{Audience, Job, Life, UserId, VisitId};
+use crate::{Action, Audience, Edit, Job, Life, Swap, UserId, VisitId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Visit {
     pub id: VisitId,
     pub engineer: Option<UserId>,
@@ -12,12 +13,14 @@ pub struct Visit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Schedule {
     pub start_ms: i64,
     pub minutes: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Scheduled,
@@ -30,6 +33,7 @@ pub enum Status {
 
 /// Why a visit ended with the job unfinished. Each raises a return visit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Setback {
     NoAccess,
@@ -40,6 +44,7 @@ pub enum Setback {
 
 /// A change of a visit's status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Step {
     StartTravel,
@@ -50,7 +55,37 @@ pub enum Step {
     Reopen,
 }
 
+impl Schedule {
+    pub const DEFAULT_MINUTES: u32 = 60;
+
+    /// `old` with another start, or else one of the usual length.
+    pub fn moved(old: Option<Self>, start_ms: i64) -> Self {
+        let minutes = old.map_or(Self::DEFAULT_MINUTES, |old| old.minutes);
+        Self { start_ms, minutes }
+    }
+
+    pub fn end_ms(self) -> i64 {
+        self.start_ms + i64::from(self.minutes) * 60_000
+    }
+}
+
 impl Visit {
+    /// What gives it this engineer and time: one edit for each that differs.
+    pub fn replan(&self, engineer: Option<UserId>, schedule: Option<Schedule>) -> Vec<Action> {
+        let (visit, mut actions) = (self.id, Vec::new());
+        if engineer != self.engineer {
+            let (from, to) = (self.engineer, engineer);
+            let swap = Swap { from, to };
+            actions.push(Action::Edit(Edit::Assign { visit, swap }));
+        }
+        if schedule != self.schedule {
+            let (from, to) = (self.schedule, schedule);
+            let swap = Swap { from, to };
+            actions.push(Action::Edit(Edit::Reschedule { visit, swap }));
+        }
+        actions
+    }
+
     pub(crate) fn blank(id: VisitId) -> Self {
         Self {
             id,

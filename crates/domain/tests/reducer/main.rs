@@ -9,6 +9,7 @@ mod checklists;
 mod evidence;
 mod history;
 mod limits;
+mod office;
 mod photos;
 mod planning;
 mod random;
