@@ -10,8 +10,13 @@ pub enum Audience {
 }
 
 impl Job {
+    /// Whether it has been created and not deleted.
+    pub fn exists(&self) -> bool {
+        matches!(self.life, Life::Live | Life::Cancelled { .. })
+    }
+
     pub fn is_for(&self, audience: Audience) -> bool {
-        let exists = matches!(self.life, Life::Live | Life::Cancelled { .. });
+        let exists = self.exists();
         match audience {
             Audience::Office => exists || self.stamps().any(|stamp| stamp.flag.is_some()),
             Audience::Engineer(user) => exists && self.has_engineer(user),

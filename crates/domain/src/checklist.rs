@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A job's own copy of a form, so that a later version of the template changes nothing here.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Checklist {
     pub id: ChecklistId,
     pub visit: VisitId,
@@ -18,6 +19,7 @@ pub struct Checklist {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Form {
     /// Empty for a list typed for one job.
     #[serde(default)]
@@ -30,6 +32,7 @@ pub struct Form {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Item {
     pub label: String,
     #[serde(default)]
@@ -39,6 +42,7 @@ pub struct Item {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ItemKind {
     #[default]
@@ -53,6 +57,7 @@ pub enum ItemKind {
 
 /// A reading's unit, and the range that it should be in. Both ends are in the range.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Scale {
     pub unit: String,
     pub min: Option<Quantity>,
@@ -60,6 +65,7 @@ pub struct Scale {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Value {
     Done,
@@ -70,6 +76,7 @@ pub enum Value {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Pass,
@@ -78,6 +85,7 @@ pub enum Verdict {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Answer {
     pub item: u16,
     /// `None` if the person cleared the item.
@@ -87,6 +95,7 @@ pub struct Answer {
 
 /// One item of one checklist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ItemRef {
     pub checklist: ChecklistId,
     pub item: u16,

@@ -16,6 +16,7 @@ const MOST_LINES: usize = 15;
 const NOTES_CHARS: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PastVisit {
     pub job: JobId,
     pub visit: VisitId,
@@ -31,6 +32,7 @@ pub struct PastVisit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Finding {
     pub item: Item,
     pub value: Value,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Intent {
     pub id: IntentId,
     /// A record if the action [is for one](Action::is_for_record), or else a job. For
@@ -20,6 +21,7 @@ pub struct Intent {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     Create(Box<NewJob>),
@@ -95,6 +97,8 @@ pub enum Action {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
 pub struct NewJob {
     pub details: Details,
     pub place: Option<Place>,
@@ -107,6 +111,7 @@ pub struct NewJob {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum NewRecord {
     Customer,
@@ -117,6 +122,7 @@ pub enum NewRecord {
 
 /// A change to one value, which clashes if someone else changed that value first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Edit {
     Detail {
@@ -167,6 +173,8 @@ pub enum Edit {
 
 /// A new value and the one that the user saw it replace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "{T}Swap"))]
 pub struct Swap<T> {
     pub from: T,
     pub to: T,

@@ -6,6 +6,7 @@ use sha2::{Digest as _, Sha256};
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Photo {
     pub images: Images,
     /// Of the full image, in pixels.
@@ -18,6 +19,7 @@ pub struct Photo {
 
 /// A photo's two JPEG files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Images {
     pub full: Digest,
     pub thumbnail: Digest,
@@ -25,6 +27,7 @@ pub struct Images {
 
 /// A SHA-256 in lower-case hexadecimal, and so safe in a path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Digest(String);
 

@@ -12,6 +12,7 @@ const PER_UNIT: i64 = 1_000_000;
 
 /// A count of millionths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Quantity(i64);
 

@@ -4,6 +4,7 @@ use crate::{Edit, Field, Property, Status, UserId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Rejection {
     /// The visit now belongs to someone else, or to no one.
@@ -37,6 +38,7 @@ pub enum Rejection {
     Incomplete {
         items: Vec<String>,
     },
+    /// The engineer has no account, or it is disabled.
     UnknownEngineer,
     Required {
         subject: Subject,
@@ -67,6 +69,7 @@ pub enum Rejection {
 
 /// The input that broke a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
     Detail(Field),

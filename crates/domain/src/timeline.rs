@@ -4,6 +4,7 @@ use crate::{Block, EvidenceId, Job, Part, Photo, Quantity, Signature, Step, User
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Happening {
     pub id: EvidenceId,
     pub stamp: Stamp,
@@ -12,6 +13,7 @@ pub struct Happening {
 
 /// Who did something, and when by their own clock. When it synced is in the audit trail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Stamp {
     pub by: UserId,
     pub done_ms: i64,
@@ -22,6 +24,7 @@ pub struct Stamp {
 
 /// What had become of the job when a piece of evidence arrived. The office should look at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Flag {
     Reassigned,
@@ -32,6 +35,7 @@ pub enum Flag {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Step {

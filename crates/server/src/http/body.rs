@@ -43,6 +43,10 @@ pub async fn read_image(body: Body) -> Result<Vec<u8>, ApiError> {
     read_within(body, limits::IMAGE_BYTES, IMAGE_TIMEOUT).await
 }
 
+pub async fn read_intent(body: Body) -> Result<Vec<u8>, ApiError> {
+    read_within(body, limits::INTENT_BYTES, FORM_TIMEOUT).await
+}
+
 async fn read_json<T: DeserializeOwned>(
     request: Request,
     max_bytes: usize,

@@ -1,5 +1,6 @@
 //! What is checked on the way in, and added on the way out.
 
+use super::v1::{self, Problem};
 use crate::{Error, Server};
 use axum::{
     extract::{MatchedPath, Request, State},
@@ -42,17 +43,26 @@ pub async fn keep_demo_local(
     next: Next,
 ) -> Response {
     if server.config.is_demo && !is_for_loopback(request.headers()) {
-        return ([NO_STORE], Error::from(ApiError::CrossSite)).into_response();
+        let refusal = match request.uri().path().starts_with(v1::ROOT) {
+            true => Problem::Forbidden("the demo answers only as localhost").into_response(),
+            false => Error::from(ApiError::CrossSite).into_response(),
+        };
+        return ([NO_STORE], refusal).into_response();
     }
     next.run(request).await
 }
 
 /// `Origin` is not compared with `Host`, as proxies rewrite one and not the other.
+pub fn is_from_elsewhere(headers: &HeaderMap) -> bool {
+    let site = headers.get("sec-fetch-site");
+    site.is_some_and(|site| site != "same-origin" && site != "none")
+}
+
 pub async fn refuse_cross_site(request: Request, next: Next) -> Result<Response, Error> {
     let headers = request.headers();
-    let site = headers.get("sec-fetch-site");
-    let is_from_elsewhere = site.is_some_and(|site| site != "same-origin" && site != "none");
-    if is_from_elsewhere || !(request.method().is_safe() || headers.contains_key(CSRF_HEADER)) {
+    if is_from_elsewhere(headers)
+        || !(request.method().is_safe() || headers.contains_key(CSRF_HEADER))
+    {
         return Err(ApiError::CrossSite.into());
     }
     Ok(next.run(request).await)
@@ -69,8 +79,9 @@ pub async fn log_and_forbid_caching(request: Request, next: Next) -> Response {
         paths::EVENTS,
         paths::IMAGE,
     ];
-    let route = request.extensions().get().map(MatchedPath::as_str);
-    let path = known.into_iter().find(|path| Some(*path) == route);
+    let route: Option<MatchedPath> = request.extensions().get().cloned();
+    let path = route.as_ref().map(MatchedPath::as_str);
+    let path = path.filter(|path| known.contains(path) || path.starts_with(v1::ROOT));
     let response = next.run(request).await;
     if let Some(path) = path {
         let status = response.status().as_u16();

@@ -8,6 +8,7 @@ mod events;
 mod guard;
 mod images;
 mod refusal;
+mod v1;
 
 pub use connections::accept_until;
 
@@ -20,7 +21,7 @@ use axum::{
     Extension, Json, Router,
     extract::State,
     middleware::{from_fn, from_fn_with_state},
-    routing::{any, get, post},
+    routing::{any, get, post, put},
 };
 use body::SyncBody;
 use jobsheet_protocol::{ApiError, paths};
@@ -41,6 +42,7 @@ pub fn router(server: &Server, app: Router) -> Router {
 fn api(server: &Server) -> Router {
     let signed_in = Router::new()
         .route(paths::SESSION, get(account::profile))
+        .route(paths::PASSWORD, put(account::change_password))
         .route(paths::SYNC, post(exchange))
         .route(paths::EVENTS, get(events::stream))
         .route(paths::IMAGE, get(images::download).put(images::upload))
@@ -58,9 +60,11 @@ fn api(server: &Server) -> Router {
         .method_not_allowed_fallback(not_found)
         // An unknown encoding is passed on, to fail as JSON with a typed error.
         .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
+        .layer(from_fn(guard::refuse_cross_site))
+        // Outside that guard, as no cookie can write there.
+        .merge(v1::router(server))
         // Its default predicate leaves event streams and images alone.
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(GZIP_LEVEL)))
-        .layer(from_fn(guard::refuse_cross_site))
         .layer(from_fn(guard::log_and_forbid_caching))
         .with_state(server.clone())
 }
@@ -70,10 +74,10 @@ async fn exchange(
     Extension(session): Extension<Session>,
     SyncBody(request): SyncBody,
 ) -> Result<Json<sync::Reply>, Error> {
-    let (user, now_ms) = (session.account.person.id, server.clock.now_ms());
+    let now_ms = server.clock.now_ms();
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
-        sync::exchange(&server.store, server.firm, user, request, now_ms).await
+        sync::exchange(&server.store, server.firm, &session, request, now_ms).await
     });
     task.await?.map(Json)
 }

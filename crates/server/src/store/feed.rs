@@ -130,7 +130,8 @@ async fn audiences_by_unit(
     Ok(holders)
 }
 
-/// A row that is already not present keeps its version, so each removal is sent once.
+/// A row that is already not present keeps its version, so each removal is sent once. The
+/// office's always moves, or the API would miss the deletion of a job that had left devices.
 pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> sqlx::Result<()> {
     bulk::insert(
         db,
@@ -145,7 +146,7 @@ pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> sqlx::Result<()> {
         },
         "ON CONFLICT (unit_id, audience) DO UPDATE
          SET version = excluded.version, present = excluded.present
-         WHERE feed.present OR excluded.present",
+         WHERE feed.present OR excluded.present OR feed.audience = 'office'",
     )
     .await
 }

@@ -1,6 +1,7 @@
 //! The database. Every statement is here, written so that PostgreSQL would accept it too.
 
 pub mod audit;
+pub mod browse;
 mod bulk;
 pub mod devices;
 pub mod feed;
@@ -10,7 +11,9 @@ pub mod history;
 pub mod jobs;
 pub mod pages;
 pub mod records;
+mod search;
 pub mod sessions;
+pub mod tokens;
 pub mod users;
 
 pub use folder::{database_path, prepare_photos};

@@ -2,7 +2,9 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
 
+mod access;
 mod accounts;
+mod api;
 mod cli;
 mod client;
 mod commit;
@@ -13,6 +15,7 @@ mod guards;
 mod health;
 mod images;
 mod paging;
+mod passwords;
 mod records;
 mod restore;
 mod revocation;

@@ -8,7 +8,7 @@ mod records;
 pub use actions::*;
 pub use device::Device;
 pub use firm::{Firm, PASSWORD};
-pub use http::Browser;
+pub use http::{Answer, Browser};
 pub use process::{Process, jobsheet};
 pub use records::*;
 

@@ -1,0 +1,85 @@
+use super::caller::{Caller, creation, firm_with_caller, problem};
+use crate::support::jobsheet;
+use jobsheet_domain::Role;
+use jobsheet_protocol::ApiError;
+
+#[tokio::test]
+async fn token_is_listed_without_its_secret_and_stops_when_revoked() {
+    let (firm, _, caller) = firm_with_caller().await;
+    let other = Caller::new(&firm, "--name payroll --read-only").await;
+    let (_, secret) = caller.0.headers["authorization"].split_once('_').unwrap();
+    let list = jobsheet(&firm.data(), "token list", "").await.unwrap();
+    assert!(
+        list.contains("erp      office@example.com  write"),
+        "{list}"
+    );
+    assert!(list.contains("payroll  office@example.com  read"), "{list}");
+    assert!(!list.contains(secret));
+    let in_clear = format!("tokens WHERE token_hash LIKE '%{secret}%'");
+    assert_eq!(firm.count(&in_clear).await, 0);
+
+    assert!(caller.get("/jobs").await.is_ok());
+    let revoke = jobsheet(&firm.data(), "token revoke --name erp", "").await;
+    assert_eq!(revoke.unwrap(), "Revoked erp\n");
+    assert_eq!(problem(caller.get("/jobs").await), "unauthorized");
+    assert!(other.get("/jobs").await.is_ok());
+}
+
+#[tokio::test]
+async fn token_commands_say_what_is_wrong() {
+    let (firm, ..) = firm_with_caller().await;
+    firm.hire("sam", Role::Engineer).await;
+    for (command, complaint) in [
+        ("create --name erp --email office@example.com", "already"),
+        ("create --name van --email sam@example.com", "dispatcher"),
+        ("create --name van --email no@example.com", "No account"),
+        ("revoke --name van", "No token"),
+    ] {
+        let said = jobsheet(&firm.data(), &format!("token {command}"), "").await;
+        assert!(said.unwrap_err().contains(complaint), "{command}");
+    }
+}
+
+#[tokio::test]
+async fn token_is_judged_as_its_user_is_now() {
+    let (firm, office, caller) = firm_with_caller().await;
+    firm.set_role(&office, Role::Engineer).await;
+    assert_eq!(problem(caller.get("/jobs").await), "forbidden");
+    firm.set_role(&office, Role::Admin).await;
+    assert!(caller.get("/jobs").await.is_ok());
+
+    firm.execute("UPDATE users SET is_disabled = TRUE").await;
+    for caller in [caller, Caller(office.browser)] {
+        assert_eq!(problem(caller.get("/jobs").await), "unauthorized");
+        let written = caller.submit("1", &creation("Leak")).await;
+        assert_eq!(problem(written), "unauthorized");
+    }
+}
+
+#[tokio::test]
+async fn read_only_token_cannot_write() {
+    let (firm, ..) = firm_with_caller().await;
+    let reader = Caller::new(&firm, "--name payroll --read-only").await;
+    let written = reader.submit("1", &creation("Leak")).await;
+    assert_eq!(problem(written), "forbidden");
+    assert_eq!(firm.count("audit").await, 0);
+}
+
+#[tokio::test]
+async fn token_opens_nothing_outside_the_api() {
+    let (_firm, _, mut caller) = firm_with_caller().await;
+    assert_eq!(caller.0.profile().await.unwrap_err(), ApiError::SignedOut);
+}
+
+#[tokio::test]
+async fn cookie_only_reads_and_only_for_the_office_on_this_site() {
+    let (firm, office, _) = firm_with_caller().await;
+    let elsewhere = Caller(office.browser.with("sec-fetch-site", "same-site"));
+    let office = Caller(office.browser);
+    let engineer = Caller(firm.hire("sam", Role::Engineer).await.browser);
+    assert!(office.get("/jobs").await.is_ok());
+    let written = office.submit("1", &creation("Leak")).await;
+    assert_eq!(problem(written), "unauthorized");
+    assert_eq!(problem(elsewhere.get("/jobs").await), "unauthorized");
+    assert_eq!(problem(engineer.get("/jobs").await), "forbidden");
+}
