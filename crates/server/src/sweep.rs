@@ -38,7 +38,7 @@ async fn retire_chunk(store: &Store, now_ms: i64) -> sqlx::Result<bool> {
             is_present: false,
         }));
         if let Some(site) = site {
-            sites.touch(site);
+            sites.touch(site).may_lose_holders = true;
         }
     }
     feed::save(writing.db(), &rows).await?;

@@ -129,10 +129,15 @@ impl<'a> Decider<'a> {
         if result.is_ok() {
             let change = self.changed_jobs.entry(unit).or_default();
             change.version = version;
-            change.audiences.extend(audiences);
+            change.audiences.extend(&audiences);
             change.audiences.extend(job.audiences());
             for site in site.into_iter().chain(job.site()) {
                 self.plan.sites.touch(site).jobs.insert(job.id);
+            }
+            if let Some(site) = site
+                && (job.site() != Some(site) || audiences.iter().any(|it| !job.is_for(*it)))
+            {
+                self.plan.sites.touch(site).may_lose_holders = true;
             }
             if job.is_for(Audience::Engineer(self.author.user)) {
                 self.facts.held.insert(unit);

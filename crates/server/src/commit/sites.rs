@@ -19,6 +19,8 @@ pub struct Touch {
     pub jobs: BTreeSet<JobId>,
     /// Whether the stored site differs from the one that its holders have.
     pub has_changed: bool,
+    /// Whether a job has left the site, or left someone's feed.
+    pub may_lose_holders: bool,
     /// Who created it, if this transaction did.
     pub creator: Option<Audience>,
 }
@@ -48,7 +50,7 @@ impl Sites {
         }
         let jobs = earlier.values().chain(changed).map(|job| (job.id, job));
         records::save(db, &self.update_histories(&mut sites, &jobs.collect())).await?;
-        self.update_feeds(db, version).await
+        self.update_feeds(db, changed, version).await
     }
 
     fn ids(&self, test: impl Fn(&Touch) -> bool) -> Vec<UnitId> {
@@ -82,16 +84,25 @@ impl Sites {
     async fn update_feeds(
         self,
         db: &mut Connection,
+        changed: &[Job],
         version: Version,
     ) -> sqlx::Result<Vec<FeedRow>> {
-        let ids = self.ids(|_| true);
-        let mut holders = feed::holders(db, &ids).await?;
-        let mut entitled = feed::holders_of_jobs_at(db, &ids).await?;
+        let mut holders = feed::holders(db, &self.ids(|_| true)).await?;
+        let mut entitled = feed::holders_of_jobs_at(db, &self.ids(Touch::needs_recount)).await?;
+        for job in changed {
+            if let Some(site) = job.site() {
+                let audiences = entitled.entry(site.into()).or_default();
+                audiences.extend(job.audiences());
+            }
+        }
         let mut rows = Vec::new();
         for ((unit, touch), version) in self.0.into_iter().zip(version + 1..) {
             let before = holders.remove(&unit).unwrap_or_default();
             let mut after = entitled.remove(&unit).unwrap_or_default();
             after.insert(Audience::Office);
+            if !touch.needs_recount() {
+                after.extend(&before);
+            }
             let to_tell = touch.audiences_to_tell(&before, &after).into_iter();
             rows.extend(to_tell.map(|audience| FeedRow {
                 feed: Feed::Own(audience),
@@ -106,6 +117,11 @@ impl Sites {
 }
 
 impl Touch {
+    /// A recount reads every job at the site, which would make a long import quadratic.
+    fn needs_recount(&self) -> bool {
+        self.may_lose_holders || self.creator.is_some()
+    }
+
     /// The creator gets a row even with no job there, as a row is what lets them change the site.
     fn audiences_to_tell(
         &self,
