@@ -1,0 +1,134 @@
+//! Jobs, time and parts as CSV, a few jobs at a time.
+
+mod evidence;
+mod jobs;
+
+use crate::{Firm, text};
+use jiff::{Timestamp, civil::Date};
+use jobsheet_domain::{Job, Record, UnitId};
+use std::{
+    collections::{BTreeSet, HashMap},
+    io::{self, Write},
+    str::FromStr,
+};
+
+/// Without it, Excel reads UTF-8 in the machine's old code page.
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sheet {
+    Jobs,
+    Time,
+    Parts,
+}
+
+/// Days in the firm's time zone, both included.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Period {
+    pub from: Option<Date>,
+    pub to: Option<Date>,
+}
+
+pub struct Export {
+    sheet: Sheet,
+    period: Period,
+    firm: Firm,
+    /// The names of the columns that the jobs have kept from imports.
+    extras: BTreeSet<String>,
+}
+
+impl Export {
+    pub fn new(sheet: Sheet, period: Period, firm: Firm) -> Self {
+        Self {
+            sheet,
+            period,
+            firm,
+            extras: BTreeSet::new(),
+        }
+    }
+
+    /// For [`Sheet::Jobs`], call this with every job before writing the header.
+    pub fn make_room_for(&mut self, job: &Job) {
+        if self.lists(job) {
+            self.extras.extend(jobs::extra_names(job).cloned());
+        }
+    }
+
+    pub fn write_header(&self, mut output: impl Write) -> io::Result<()> {
+        output.write_all(BYTE_ORDER_MARK)?;
+        let header = match self.sheet {
+            Sheet::Jobs => self.job_header(),
+            Sheet::Time => evidence::header(&evidence::TIME),
+            Sheet::Parts => evidence::header(&evidence::PARTS),
+        };
+        write([header], output)
+    }
+
+    /// [`Sheet::Jobs`] looks in `sites` for the names of assets.
+    pub fn write_rows<'a>(
+        &self,
+        jobs: impl IntoIterator<Item = &'a Job>,
+        sites: &HashMap<UnitId, Record>,
+        output: impl Write,
+    ) -> io::Result<()> {
+        let rows = jobs.into_iter().flat_map(|job| match self.sheet {
+            Sheet::Jobs => Vec::from_iter(self.lists(job).then(|| self.job_row(job, sites))),
+            Sheet::Time => self.time_rows(job),
+            Sheet::Parts => self.part_rows(job),
+        });
+        write(rows, output)
+    }
+
+    /// A time too wild to have a date is in no period but the open one.
+    fn covers(&self, at_ms: i64) -> bool {
+        let at = Timestamp::from_millisecond(at_ms).ok();
+        let day = at.map(|at| self.firm.zone.to_datetime(at).date());
+        let Period { from, to } = self.period;
+        from.is_none_or(|from| day.is_some_and(|day| from <= day))
+            && to.is_none_or(|to| day.is_some_and(|day| day <= to))
+    }
+
+    /// The offset keeps the instant exact when the clocks change, or the reader is elsewhere.
+    fn time(&self, at_ms: i64) -> String {
+        Timestamp::from_millisecond(at_ms).map_or_else(
+            |_| String::new(),
+            |at| {
+                let local = at.to_zoned_datetime(self.firm.zone.clone());
+                local.strftime("%F %T%:z").to_string()
+            },
+        )
+    }
+}
+
+/// Tidied as an import would, so that it comes back the same.
+fn text_cell(text: &str) -> String {
+    text::guard(&text::tidy(text)).into_owned()
+}
+
+fn yes_or_no(is_so: bool) -> String {
+    if is_so { "yes" } else { "no" }.to_owned()
+}
+
+/// All text is quoted, or a spreadsheet that splits at semicolons could find a formula in one.
+fn write(rows: impl IntoIterator<Item = Vec<String>>, output: impl Write) -> io::Result<()> {
+    let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(output);
+    for row in rows {
+        writer.write_record(row)?;
+    }
+    writer.flush()
+}
+
+impl FromStr for Sheet {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "jobs" => Ok(Self::Jobs),
+            "time" => Ok(Self::Time),
+            "parts" => Ok(Self::Parts),
+            _ => Err("expected jobs, time or parts"),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Rows down the commit path, a batch at a time.
+
+use crate::{
+    commit::{Author, commit_intents},
+    store::{Store, jobs, records},
+};
+use anyhow::{bail, ensure};
+use jobsheet_domain::{Intent, Life, Rejection, UnitId};
+use jobsheet_import::{Row, Sites};
+use jobsheet_protocol::Outcome;
+use std::collections::BTreeSet;
+
+/// Few enough that a device's sync never waits long for the lock.
+const BATCH_ROWS: usize = 2_000;
+const BATCH_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub added: u64,
+    pub already_there: u64,
+    /// Of those added, the ones whose engineer has no account.
+    pub unassigned: u64,
+}
+
+pub struct Import<'a> {
+    /// `None` for a dry run where there is no database yet.
+    store: Option<&'a Store>,
+    is_dry_run: bool,
+    now_ms: i64,
+    batch: Vec<Row>,
+    batch_bytes: usize,
+    sites: Sites,
+    tally: Tally,
+}
+
+impl<'a> Import<'a> {
+    pub fn new(store: Option<&'a Store>, is_dry_run: bool, now_ms: i64) -> Self {
+        Self {
+            store,
+            is_dry_run,
+            now_ms,
+            batch: Vec::new(),
+            batch_bytes: 0,
+            sites: Sites::default(),
+            tally: Tally::default(),
+        }
+    }
+
+    pub async fn add(&mut self, row: Row) -> anyhow::Result<()> {
+        self.batch_bytes += row.size_bytes;
+        self.batch.push(row);
+        if self.batch.len() >= BATCH_ROWS || self.batch_bytes >= BATCH_BYTES {
+            self.flush().await?;
+        }
+        Ok(())
+    }
+
+    pub async fn finish(mut self) -> anyhow::Result<Tally> {
+        self.flush().await?;
+        Ok(self.tally)
+    }
+
+    async fn flush(&mut self) -> anyhow::Result<()> {
+        self.batch_bytes = 0;
+        if let Some(store) = self.store {
+            self.take_stock(store).await?;
+        }
+        let mut intents = Vec::new();
+        for mut row in self.batch.drain(..) {
+            intents.extend(self.sites.place(&mut row, self.now_ms));
+            intents.extend(row.intents(self.now_ms));
+            self.tally.added += 1;
+            self.tally.unassigned += u64::from(row.lacks_account());
+        }
+        match self.store {
+            Some(store) if !self.is_dry_run => self.commit(store, &intents).await,
+            _ => Ok(()),
+        }
+    }
+
+    /// Drops the rows whose jobs exist, deleted or not, and looks up the sites of the rest.
+    async fn take_stock(&mut self, store: &Store) -> sqlx::Result<()> {
+        let db = &mut *store.reader().await?;
+        let ids = Vec::from_iter(self.batch.iter().map(|row| row.id.into()));
+        let stored = jobs::load(db, &ids).await?;
+        let life = |row: &Row| stored.get(&row.id.into()).map(|job| &job.life);
+        (self.batch).retain(|row| matches!(life(row), None | Some(Life::Missing)));
+        self.tally.already_there += (ids.len() - self.batch.len()) as u64;
+        let sites = self.batch.iter().filter_map(Row::site);
+        let unseen = BTreeSet::from_iter(sites.filter(|site| !self.sites.knows(*site)));
+        let unseen = Vec::from_iter(unseen.into_iter().map(UnitId::from));
+        for site in records::load(db, &unseen).await?.values() {
+            self.sites.learn(site);
+        }
+        Ok(())
+    }
+
+    async fn commit(&mut self, store: &Store, intents: &[Intent]) -> anyhow::Result<()> {
+        let outcomes = commit_intents(store, Author::SERVER, intents, self.now_ms).await;
+        ensure!(
+            outcomes.len() == intents.len(),
+            "the database is busy or the disk is full; run the import again to carry on"
+        );
+        for (intent, outcome) in intents.iter().zip(outcomes) {
+            let is_creation = intent.unit == intent.id.into() && !intent.action.is_for_record();
+            match outcome {
+                Outcome::Applied => {}
+                // Another import got there between the look and the commit.
+                Outcome::Rejected(Rejection::IdReused) => {
+                    self.tally.added -= u64::from(is_creation);
+                    self.tally.already_there += u64::from(is_creation);
+                }
+                Outcome::Rejected(why) => bail!("{} was refused: {why:?}", intent.unit),
+            }
+        }
+        Ok(())
+    }
+}

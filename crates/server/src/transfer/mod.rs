@@ -1,0 +1,31 @@
+//! Jobs into the database from CSV, and out of it. `jobsheet_import` knows the format.
+
+mod export;
+mod import;
+
+pub use export::export;
+pub use import::{Import, Tally};
+
+use crate::store::{Store, records, users};
+use anyhow::Context;
+use jiff::tz::TimeZone;
+use jobsheet_domain::{People, Property, RecordId};
+use jobsheet_import::Firm;
+
+/// With no store, the firm that a new data folder would hold.
+pub async fn firm(store: Option<&Store>) -> anyhow::Result<Firm> {
+    let (mut accounts, mut letterhead) = (Vec::new(), None);
+    if let Some(store) = store {
+        let (db, id) = (&mut *store.reader().await?, RecordId::LETTERHEAD.into());
+        accounts = users::list(db).await?;
+        letterhead = records::load(db, &[id]).await?.remove(&id);
+    }
+    let properties = letterhead.map(|it| it.properties).unwrap_or_default();
+    let zone = match properties.get(Property::TimeZone) {
+        "" => TimeZone::system(),
+        name => TimeZone::get(name).context("this machine lacks the firm's time zone")?,
+    };
+    let emails = accounts.iter().map(|it| (it.person.id, it.email.clone()));
+    let people = Vec::from_iter(accounts.iter().map(|it| it.person.clone()));
+    Ok(Firm::new(People::from(people), emails.collect(), zone))
+}
