@@ -1,11 +1,11 @@
 //! From an empty page to the first screen, with no wait on the network.
 
 use crate::{
-    components::{DeviceNews, Shell},
+    components::{DeviceNews, InFirmZone, Shell},
     pages::{
-        AccountPage, EditJobPage, HealthPage, JobPage, JobsPage, Migrating, NeedsHttps, NewJobPage,
-        NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage, SignInPage, Stopped,
-        SyncPage,
+        AccountPage, BoardPage, EditJobPage, HealthPage, InboxPage, JobPage, JobsPage, Migrating,
+        NeedsHttps, NewJobPage, NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage,
+        SignInPage, Stopped, SyncPage,
     },
     state::{Installation, Session, Upkeep},
 };
@@ -150,19 +150,23 @@ fn Screens(session: Session) -> impl IntoView {
     session.watch();
     view! {
         <Shell>
-            <FlatRoutes fallback=NotFound>
-                <Route path=path!("/") view=JobsPage />
-                <Route path=path!("/jobs/new") view=NewJobPage />
-                <Route path=path!("/jobs/:id") view=JobPage />
-                <Route path=path!("/jobs/:id/edit") view=EditJobPage />
-                <Route path=path!("/jobs/:id/report") view=ReportPage />
-                <Route path=path!("/records") view=RecordsPage />
-                <Route path=path!("/records/new/:kind") view=NewRecordPage />
-                <Route path=path!("/records/:id") view=RecordPage />
-                <Route path=path!("/sync") view=SyncPage />
-                <Route path=path!("/health") view=HealthPage />
-                <Route path=path!("/account") view=AccountPage />
-            </FlatRoutes>
+            <InFirmZone>
+                <FlatRoutes fallback=NotFound>
+                    <Route path=path!("/") view=JobsPage />
+                    <Route path=path!("/jobs/new") view=NewJobPage />
+                    <Route path=path!("/jobs/:id") view=JobPage />
+                    <Route path=path!("/jobs/:id/edit") view=EditJobPage />
+                    <Route path=path!("/jobs/:id/report") view=ReportPage />
+                    <Route path=path!("/board") view=BoardPage />
+                    <Route path=path!("/inbox") view=InboxPage />
+                    <Route path=path!("/records") view=RecordsPage />
+                    <Route path=path!("/records/new/:kind") view=NewRecordPage />
+                    <Route path=path!("/records/:id") view=RecordPage />
+                    <Route path=path!("/sync") view=SyncPage />
+                    <Route path=path!("/health") view=HealthPage />
+                    <Route path=path!("/account") view=AccountPage />
+                </FlatRoutes>
+            </InFirmZone>
         </Shell>
     }
 }

@@ -32,6 +32,7 @@ export interface NewJob {
   engineer: string | null;
   schedule: Schedule | null;
   checklist: Form | null;
+  extras?: [name: string, value: string][];
 }
 
 export interface Place {

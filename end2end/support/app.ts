@@ -119,7 +119,7 @@ export class App {
     await this.tab.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
   }
 
-  async go(section: "Jobs" | "New job" | "Records" | "Sync" | "Account"): Promise<void> {
+  async go(section: "Jobs" | "Board" | "New job" | "Records" | "Sync" | "Account"): Promise<void> {
     await this.tab
       .getByRole("navigation")
       .getByRole("link", { name: section, exact: true })

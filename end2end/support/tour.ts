@@ -3,6 +3,7 @@
 import { expect } from "@playwright/test";
 import { DISPATCHER, ENGINEER } from "./api.ts";
 import { App } from "./app.ts";
+import { Board } from "./board.ts";
 import type { Device } from "./device.ts";
 import { photos } from "./photos.ts";
 
@@ -101,6 +102,7 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
   await desk.visit.closeReport();
   await follow("Edit job", "Edit job");
   await stop("edit-job");
+  await board(desk, stop);
   await desk.go("Records");
   await stop("records");
   await follow("Fable Court", "Fable Court Apartments");
@@ -113,4 +115,22 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
   await follow("New checklist template", "New checklist template");
   await desk.button("Boiler service").click();
   await stop("template");
+}
+
+async function board(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+  const board = await Board.open(desk);
+  await expect(board.cards("Second Engineer").first()).toContainText("Overlaps");
+  await stop("board");
+  await desk.button("Week").click();
+  await board.cards("Unassigned").first().getByRole("button").click();
+  await stop("board-move");
+  await desk.button("Cancel").click();
+  await stop("board-week");
+  const wide = desk.tab.viewportSize();
+  await desk.tab.setViewportSize({ width: 360, height: 740 });
+  await stop("board-narrow");
+  if (wide) await desk.tab.setViewportSize(wide);
+  await desk.tab.getByRole("link", { name: "Inbox" }).click();
+  await desk.button("Accept").waitFor();
+  await stop("inbox");
 }

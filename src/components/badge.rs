@@ -53,6 +53,14 @@ pub fn status_chip(status: Status) -> AnyView {
     marked(class, icon, words::visit_status(status).into())
 }
 
+pub fn urgent_chip() -> AnyView {
+    marked("chip urgent", lu::LuZap, "Urgent".into())
+}
+
+pub fn overlap_chip() -> AnyView {
+    marked("chip overlap", lu::LuTriangleAlert, "Overlaps".into())
+}
+
 /// Says that a piece of evidence arrived after its job had moved.
 pub fn flag_line(flag: Flag) -> AnyView {
     marked("flag", lu::LuFlag, words::flag(flag).into())

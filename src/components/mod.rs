@@ -15,9 +15,13 @@ mod record_search;
 mod shell;
 mod timers;
 mod toasts;
+mod window;
+mod zone;
 
 pub use attention::AttentionList;
-pub use badge::{SyncBadge, defect_line, flag_line, job_chip, status_chip};
+pub use badge::{
+    SyncBadge, defect_line, flag_line, job_chip, overlap_chip, status_chip, urgent_chip,
+};
 pub use confirm::Confirm;
 pub use file_picker::FilePicker;
 pub use flow::{Each, Reveal, When};
@@ -30,3 +34,5 @@ pub use record_search::RecordSearch;
 pub use shell::Shell;
 pub use timers::{DayTotal, TimerWarning};
 pub use toasts::DeviceNews;
+pub use window::rows_near_screen;
+pub use zone::InFirmZone;

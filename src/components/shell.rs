@@ -16,6 +16,7 @@ pub fn Shell(children: Children) -> impl IntoView {
     let section = Memo::new(move |_| match path.read().as_str() {
         "/jobs/new" => "/jobs/new",
         "/sync" | "/health" => "/sync",
+        "/board" | "/inbox" => "/board",
         "/account" => "/account",
         path if path.starts_with("/records") => "/records",
         _ => "/",
@@ -47,6 +48,7 @@ pub fn Shell(children: Children) -> impl IntoView {
             </p>
             <nav aria-label="Main">
                 {link("/", lu::LuClipboardList, "Jobs")}
+                {move || is_office.get().then(|| link("/board", lu::LuCalendar, "Board"))}
                 {link("/jobs/new", lu::LuCirclePlus, "New job")}
                 {move || is_office.get().then(|| link("/records", lu::LuLibrary, "Records"))}
                 {link("/sync", lu::LuRefreshCw, "Sync")}

@@ -1,18 +1,25 @@
 //! One module for each route.
 
 mod account;
+mod board;
+mod call;
 mod health;
+mod inbox;
 mod job;
 mod job_form;
 mod jobs;
+mod password;
 mod records;
 mod sign_in;
 mod sign_out;
 mod stopped;
+mod stranded;
 mod sync;
 
 pub use account::AccountPage;
+pub use board::BoardPage;
 pub use health::HealthPage;
+pub use inbox::InboxPage;
 pub use job::{JobPage, ReportPage};
 pub use job_form::{EditJobPage, NewJobPage};
 pub use jobs::JobsPage;
@@ -21,7 +28,10 @@ pub use sign_in::SignInPage;
 pub use stopped::{Migrating, NeedsHttps, Stopped};
 pub use sync::SyncPage;
 
-use crate::components::{BackLink, PageTitle};
+use crate::{
+    components::{BackLink, PageTitle, When},
+    state::Session,
+};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
@@ -33,6 +43,17 @@ pub fn NotFound() -> impl IntoView {
             <PageTitle title="There is no such page" />
         </div>
     }
+}
+
+/// To an engineer, there is no such page.
+fn for_office(page: fn() -> AnyView) -> AnyView {
+    let is_office = Session::current().select(|state| state.me().role.is_office());
+    view! {
+        <When holds=is_office fallback=NotFound>
+            {untrack(page)}
+        </When>
+    }
+    .into_any()
 }
 
 /// Draws `page` afresh for each value of one part of the address.

@@ -1,7 +1,7 @@
 //! The parts of a job.
 
 use jobsheet_browser::time;
-use jobsheet_client::State;
+use jobsheet_client::{State, board::Slot};
 use jobsheet_domain::{
     Event, Field, Flag, Job, Quantity, Schedule, Setback, Status, Step, UserId, Visit,
 };
@@ -130,6 +130,19 @@ pub fn schedule(schedule: Option<Schedule>) -> String {
         return "No date".into();
     };
     format!("{} ({})", moment(start_ms), duration(minutes))
+}
+
+/// "Demo Engineer · Today, 09:00 (1 h)".
+pub fn slot(slot: Slot, state: &State) -> String {
+    let when = schedule(slot.schedule);
+    match slot.engineer {
+        None => format!("Unassigned · {when}"),
+        engineer => format!("{} · {when}", person(engineer, state)),
+    }
+}
+
+pub fn day_of(engineer: UserId, state: &State) -> String {
+    format!("{}’s day", person(Some(engineer), state))
 }
 
 pub fn duration(minutes: u32) -> String {

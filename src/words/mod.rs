@@ -13,8 +13,8 @@ pub use evidence::{
 };
 pub use intent::{address, deed, own_words, refusal, texts};
 pub use job::{
-    assignee, assignees, duration, event, field, flag, moment, person, schedule, step, title,
-    visit_status,
+    assignee, assignees, day_of, duration, event, field, flag, moment, person, schedule, slot,
+    step, title, visit_status,
 };
 pub use rejection::{not_accepted, quantity};
 pub use sync::{Tone, account, aside, banner, notice, storage};

@@ -66,6 +66,13 @@ pub fn item_problem(at: usize, label: &str, problem: &str) -> String {
     }
 }
 
+pub fn unknown_zone(name: &str) -> String {
+    format!(
+        "Not saved: {} is not a time zone, such as Europe/London.",
+        quoted(name)
+    )
+}
+
 fn line(properties: &Properties, shown: &[Property]) -> String {
     let texts = shown.iter().map(|property| properties.get(*property));
     Vec::from_iter(texts.filter(|text| !text.is_empty())).join(" · ")

@@ -3,10 +3,10 @@
 use super::Shown;
 use crate::{
     components::{Kind, Picker, TextField, on_submit},
-    pages::job_form::{DEFAULT_MINUTES, engineer_options},
+    pages::job_form::engineer_options,
 };
 use jobsheet_browser::time;
-use jobsheet_domain::{Action, Edit, Schedule, Swap, UserId, Visit, VisitId};
+use jobsheet_domain::{Action, Schedule, UserId, Visit, VisitId};
 use leptos::prelude::*;
 
 /// With `has_schedule` it also sets the start, as the job form reaches only one visit.
@@ -40,7 +40,7 @@ pub fn Assign(job: Shown, visit: VisitId, #[prop(optional)] has_schedule: bool) 
     });
     view! {
         <form class="assign-form" on:submit=assign>
-            <Picker label="Engineer" options=engineer_options(job.session) value on_pick />
+            <Picker label="Engineer" options=engineer_options(job.session, value) value on_pick />
             {start}
             <button class="button">"Assign"</button>
         </form>
@@ -49,23 +49,7 @@ pub fn Assign(job: Shown, visit: VisitId, #[prop(optional)] has_schedule: bool) 
 }
 
 fn edits(saved: &Visit, engineer: Option<Option<UserId>>, start: Option<String>) -> Vec<Action> {
-    let visit = saved.id;
-    let assign = engineer.filter(|to| *to != saved.engineer).map(|to| {
-        let from = saved.engineer;
-        let swap = Swap { from, to };
-        Edit::Assign { visit, swap }
-    });
-    let minutes = saved.schedule.map_or(DEFAULT_MINUTES, |it| it.minutes);
-    let schedule =
-        start.map(|it| time::from_input(&it).map(|start_ms| Schedule { start_ms, minutes }));
-    let reschedule = schedule.filter(|to| *to != saved.schedule).map(|to| {
-        let from = saved.schedule;
-        let swap = Swap { from, to };
-        Edit::Reschedule { visit, swap }
-    });
-    assign
-        .into_iter()
-        .chain(reschedule)
-        .map(Action::Edit)
-        .collect()
+    let moved = |start_ms| Schedule::moved(saved.schedule, start_ms);
+    let schedule = start.map_or(saved.schedule, |it| time::from_input(&it).map(moved));
+    saved.replan(engineer.unwrap_or(saved.engineer), schedule)
 }

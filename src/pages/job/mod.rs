@@ -3,6 +3,7 @@
 mod assign;
 mod checklist;
 mod customer;
+mod extras;
 mod manage;
 mod note;
 mod outcome;
@@ -20,6 +21,7 @@ pub use report::ReportPage;
 use crate::{
     components::{
         AttentionList, BackLink, Card, Icon, Notice, PageTitle, SyncBadge, TimerWarning, job_chip,
+        urgent_chip,
     },
     state::{Draft, Session},
     words,
@@ -124,7 +126,13 @@ fn Held(job: Shown) -> impl IntoView {
     });
     let chip = move || {
         let row = job.row.get().filter(|row| !row.has_departed)?;
-        Some(job_chip(&row.job, job.session.peek(State::audience)))
+        let status = job_chip(&row.job, job.session.peek(State::audience));
+        Some((status, row.job.is_urgent.then(urgent_chip)))
+    };
+    let reference = job.select(|row, _| row.job.details.reference.clone());
+    let reference = move || {
+        let text = Some(reference.get()).filter(|text| !text.is_empty())?;
+        Some(view! { <span dir="auto">{format!("Ref. {text}")}</span> })
     };
     let notice = job.select(|row, _| notice(&row.job, row.has_departed));
     view! {
@@ -139,6 +147,7 @@ fn Held(job: Shown) -> impl IntoView {
                     <Icon icon=lu::LuUser />
                     {move || plan.get().1}
                 </span>
+                {reference}
             </p>
             <p class="job-state">{chip} {move || view! { <SyncBadge badge=badge.get() /> }}</p>
         </header>
@@ -153,6 +162,7 @@ fn Held(job: Shown) -> impl IntoView {
                 <customer::Customer job />
                 <site::Site job />
                 <checklist::Checklists job />
+                <extras::Extras job />
             </div>
             <div class="stack">
                 <photos::Photos job />

@@ -2,23 +2,23 @@
 
 mod model;
 
-pub(super) use model::DEFAULT_MINUTES;
+pub(super) use model::{DURATION, typed_schedule};
 
-use super::records::{AssetChoice, RecordChoice, Select, replace_page};
+use super::records::{AssetChoice, Checkbox, RecordChoice, Select, replace_page};
 use crate::{
     components::{
         BackLink, DraftField, FormError, Kind, PageTitle, Picker, TextField, When, on_submit,
     },
     state::{
         Session,
-        changes::{Changes, ENGINEER, START},
+        changes::{Changes, ENGINEER, START, URGENT},
     },
     words,
 };
 use jobsheet_browser::time;
 use jobsheet_domain::{Field, JobId, Place, Schedule, UserId};
 use leptos::prelude::*;
-use model::{CHECKLIST, DURATION, JobForm, Plan, TEMPLATE};
+use model::{CHECKLIST, JobForm, Plan, TEMPLATE};
 
 /// A new job starts at the next quarter of an hour.
 const START_STEP_MS: i64 = 15 * 60 * 1_000;
@@ -31,10 +31,7 @@ pub fn NewJobPage() -> impl IntoView {
     let start_ms = next_step_ms.min(time::today_ms().end - START_STEP_MS);
     let blank = Plan {
         engineer: (!me.role.is_office()).then_some(me.id),
-        schedule: Some(Schedule {
-            start_ms,
-            minutes: DEFAULT_MINUTES,
-        }),
+        schedule: Some(Schedule::moved(None, start_ms)),
         ..Plan::default()
     };
     let form = JobForm {
@@ -105,11 +102,16 @@ fn EditJob(id: JobId) -> impl IntoView {
     }
 }
 
-pub(super) fn engineer_options(session: Session) -> Signal<Vec<(Option<UserId>, String)>> {
-    let options = session.select(|state| {
+/// A disabled engineer is listed only while they are the `chosen` one.
+pub(super) fn engineer_options(
+    session: Session,
+    chosen: Signal<Option<UserId>>,
+) -> Signal<Vec<(Option<UserId>, String)>> {
+    let options = session.select(move |state| {
         let people = state
             .assignees()
             .into_iter()
+            .filter(|person| !person.is_disabled || chosen.get() == Some(person.id))
             .map(|person| (Some(person.id), person.name.clone()));
         Vec::from_iter([(None, "Unassigned".to_owned())].into_iter().chain(people))
     });
@@ -127,13 +129,19 @@ fn Fields(form: JobForm, #[prop(optional)] children: Option<Children>) -> impl I
     let engineer = session.peek(|state| state.me().role.is_office()).then(|| {
         let value = Signal::derive(move || form.engineer());
         let on_pick = Callback::new(move |engineer| form.set_engineer(engineer));
-        view! { <Picker label=ENGINEER options=engineer_options(session) value on_pick /> }
+        let is_checked = Signal::derive(move || form.is_urgent());
+        let on_change = Callback::new(move |is_urgent| form.set_urgent(is_urgent));
+        view! {
+            <Picker label=ENGINEER options=engineer_options(session, value) value on_pick />
+            <Checkbox label=URGENT is_checked on_change />
+        }
     });
     view! {
         <div class="card">
             {detail(Field::Title, Kind::Line)} {detail(Field::Description, Kind::Lines)}
             <div class="field-row">
-                {input(START, Kind::DateTime)}{input(DURATION, Kind::Number)}{engineer}
+                {input(START, Kind::DateTime)}{input(DURATION, Kind::Number)}
+                {detail(Field::Reference, Kind::Line)}{engineer}
             </div> {children.map(|children| children())}
         </div>
         <div class="card">

@@ -2,7 +2,7 @@
 
 use crate::{
     pages::records::lines,
-    state::changes::{Changes, ENGINEER, PLACE, START},
+    state::changes::{Changes, ENGINEER, PLACE, START, URGENT},
     words,
 };
 use jobsheet_browser::time;
@@ -16,7 +16,6 @@ use leptos::prelude::*;
 pub const DURATION: &str = "Duration (minutes)";
 pub const CHECKLIST: &str = "Checklist";
 pub const TEMPLATE: &str = "Checklist template";
-pub const DEFAULT_MINUTES: u32 = 60;
 const FILLED_BY_SITE: [Field; 3] = [Field::Customer, Field::Phone, Field::Address];
 
 /// What the form can change.
@@ -24,6 +23,7 @@ const FILLED_BY_SITE: [Field; 3] = [Field::Customer, Field::Phone, Field::Addres
 pub struct Plan {
     pub details: Details,
     pub place: Option<Place>,
+    pub is_urgent: bool,
     pub visit: Option<VisitId>,
     pub engineer: Option<UserId>,
     pub schedule: Option<Schedule>,
@@ -41,6 +41,7 @@ impl Plan {
         Self {
             details: job.details.clone(),
             place: job.place,
+            is_urgent: job.is_urgent,
             visit: visit.map(|visit| visit.id),
             engineer: visit.and_then(|visit| visit.engineer),
             schedule: visit.and_then(|visit| visit.schedule),
@@ -77,7 +78,9 @@ impl JobForm {
                 (Some(field), _) => self.untyped(field, &saved),
                 (None, Some(schedule)) if label == START => time::to_input(schedule.start_ms),
                 (None, None) if label == START => String::new(),
-                (None, schedule) => schedule.map_or(DEFAULT_MINUTES, |s| s.minutes).to_string(),
+                (None, schedule) => schedule
+                    .map_or(Schedule::DEFAULT_MINUTES, |s| s.minutes)
+                    .to_string(),
             }
         })
     }
@@ -105,6 +108,17 @@ impl JobForm {
             ENGINEER,
             engineer.map(|id| id.to_string()).unwrap_or_default(),
         );
+    }
+
+    pub fn is_urgent(self) -> bool {
+        let chosen = self.changes.chosen(URGENT);
+        chosen.unwrap_or_else(|| self.saved.read().is_urgent)
+    }
+
+    pub fn set_urgent(self, is_urgent: bool) {
+        self.changes
+            .touch(URGENT, &self.saved.read_untracked().is_urgent);
+        self.changes.choose(URGENT, &is_urgent);
     }
 
     pub fn place(self) -> Option<Place> {
@@ -139,7 +153,8 @@ impl JobForm {
             engineer: self.engineer(),
             schedule: self.schedule(),
             checklist: self.template().or_else(|| self.typed_checklist()),
-            ..NewJob::default()
+            is_urgent: self.is_urgent(),
+            extras: Vec::new(),
         }
     }
 
@@ -152,6 +167,8 @@ impl JobForm {
         let mut edits = Vec::from_iter(details);
         let place = self.changes.swap(PLACE, self.place());
         edits.extend(place.map(|swap| Edit::Place { swap }));
+        let urgency = self.changes.swap(URGENT, self.is_urgent());
+        edits.extend(urgency.map(|swap| Edit::Urgent { swap }));
         if let Some(visit) = self.saved.read().visit {
             let schedule = self.changes.swap(START, self.schedule());
             edits.extend(schedule.map(|swap| Edit::Reschedule { visit, swap }));
@@ -193,12 +210,23 @@ impl JobForm {
         self.text(words::field(field)).trim().to_owned()
     }
 
-    /// Text that is no time or no number becomes a zero, which the reducer refuses by name.
     fn schedule(self) -> Option<Schedule> {
-        let start = Some(self.text(START)).filter(|start| !start.is_empty())?;
-        Some(Schedule {
-            start_ms: time::from_input(&start).unwrap_or(0),
-            minutes: self.text(DURATION).trim().parse().unwrap_or(0),
-        })
+        typed_schedule(
+            &self.text(START),
+            &self.text(DURATION),
+            self.saved.read().schedule,
+        )
     }
+}
+
+/// Text that is no time or no number becomes a zero, which the reducer refuses by name.
+pub fn typed_schedule(start: &str, minutes: &str, saved: Option<Schedule>) -> Option<Schedule> {
+    // In the hour that a clock change repeats, the text alone does not say which time it is.
+    let untouched = saved
+        .map(|it| it.start_ms)
+        .filter(|ms| time::to_input(*ms) == start);
+    (!start.is_empty()).then(|| Schedule {
+        start_ms: untouched.or_else(|| time::from_input(start)).unwrap_or(0),
+        minutes: minutes.trim().parse().unwrap_or(0),
+    })
 }

@@ -1,8 +1,8 @@
 //! `/`: the list of jobs.
 
 mod controls;
+mod list;
 mod row;
-mod window;
 
 use crate::{
     components::{DayTotal, EmptyState, Notice, PageTitle, TimerWarning, When},
@@ -14,7 +14,7 @@ use icondata_lu as lu;
 use jobsheet_browser::time;
 use jobsheet_client::{Filter, Query, Tab, Who};
 use leptos::prelude::*;
-use window::Window;
+use list::List;
 
 #[component]
 pub fn JobsPage() -> impl IntoView {
@@ -63,10 +63,12 @@ pub fn JobsPage() -> impl IntoView {
                         )
                     }} <button class="link" on:click=show_flagged>
                         "Show flagged jobs"
-                    </button>
+                    </button> " or " <a class="link" href="/inbox">
+                        "open the inbox"
+                    </a>
                 </Notice>
             </When>
-            <Window listing />
+            <List listing />
             <When holds=is_empty>
                 <NoJobs />
             </When>

@@ -1,7 +1,7 @@
 //! One job in the list.
 
 use crate::{
-    components::{SyncBadge, job_chip},
+    components::{SyncBadge, job_chip, urgent_chip},
     state::{Session, lasting},
     words,
 };
@@ -29,7 +29,9 @@ pub fn JobRow(id: JobId) -> impl IntoView {
                 " "
                 <span>{second}</span>
             </span>
-            <strong class="job-title">{words::title(&details.title)}</strong>
+            <strong class="job-title">
+                {row.job.is_urgent.then(urgent_chip)}{words::title(&details.title)}
+            </strong>
             <span class="job-place">
                 <span>{details.customer.clone()}</span>
                 " "

@@ -13,6 +13,7 @@ use crate::{
     },
     words,
 };
+use jobsheet_browser::time;
 use jobsheet_domain::{AssetId, Edit, Kind, Properties, Property, RecordId};
 use leptos::prelude::*;
 
@@ -80,6 +81,13 @@ impl RecordForm {
                 swap: self.changes.swap(label, self.value(property))?,
             })
         };
+        let zone = self
+            .changes
+            .draft
+            .text(words::record::property(Property::TimeZone));
+        if !zone.trim().is_empty() && !time::is_zone(zone.trim()) {
+            return Err(words::record::unknown_zone(zone.trim()));
+        }
         let mut edits = Vec::from_iter(self.properties.iter().filter_map(edit));
         let customer = self.changes.swap(CUSTOMER, self.customer());
         edits.extend(customer.map(|swap| Edit::Customer { swap }));
@@ -146,7 +154,11 @@ pub fn PropertyFields(form: RecordForm) -> impl IntoView {
         };
         let label = words::record::property(property);
         let value = Signal::derive(move || form.text(property));
-        view! { <TextField label kind value on_input=move |text| form.set(property, text) /> }
+        let placeholder = match property {
+            Property::TimeZone => "Such as Europe/London",
+            _ => "",
+        };
+        view! { <TextField label kind value placeholder on_input=move |text| form.set(property, text) /> }
             .into_any()
     };
     let fields = Vec::from_iter(form.properties.iter().map(field));

@@ -8,9 +8,9 @@ use super::{
     replace_page,
 };
 use crate::{
-    components::{Icon, PageTitle, When},
-    pages::NotFound,
-    state::{Session, lasting},
+    components::{Icon, PageTitle},
+    pages::for_office,
+    state::lasting,
     words,
 };
 use icondata_lu as lu;
@@ -20,13 +20,7 @@ use leptos_router::hooks::use_location;
 
 #[component]
 pub fn RecordsPage() -> impl IntoView {
-    let is_office = Session::current().select(|state| state.me().role.is_office());
-    view! {
-        <When holds=is_office fallback=NotFound>
-            <Index />
-        </When>
-    }
-    .into_any()
+    for_office(|| Index().into_any())
 }
 
 #[component]

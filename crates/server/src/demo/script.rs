@@ -85,7 +85,7 @@ impl Batch {
                 minutes: VISIT_MINUTES,
             }),
             checklist: Some(task.checks.form()),
-            is_urgent: task.title == tasks::UNASSIGNED[0].title,
+            is_urgent: task.title == tasks::UNASSIGNED[1].title,
             extras: Vec::new(),
         };
         self.create(job, done_ms, Action::Create(Box::new(new)));

@@ -1,8 +1,5 @@
 //! Draws only the rows near the screen, so a list costs the same at any length.
 
-use super::row::JobRow;
-use crate::components::Each;
-use jobsheet_client::Listing;
 use leptos::{ev, html::Ul, prelude::*};
 use std::ops::Range;
 
@@ -11,11 +8,9 @@ const SPARE_ROWS: usize = 10;
 /// Fills most screens before anything has been measured.
 const FIRST_ROWS: usize = 24;
 
-/// The style sheet gives every row one height, and sizes the list from these two counts.
-#[component]
-pub fn Window(listing: Memo<Listing>) -> impl IntoView {
-    let list = NodeRef::<Ul>::new();
-    let total = Memo::new(move |_| listing.read().jobs.len());
+/// Which of its `total` rows `list` should draw. The style sheet must give every row one height,
+/// and the list the height of them all.
+pub fn rows_near_screen(list: NodeRef<Ul>, total: Memo<usize>) -> Memo<Range<usize>> {
     let near = RwSignal::new(0..FIRST_ROWS);
     let measure = move || {
         let rows = list
@@ -39,32 +34,11 @@ pub fn Window(listing: Memo<Listing>) -> impl IntoView {
             }
         });
     });
-    let drawn = Memo::new(move |_| {
+    Memo::new(move |_| {
         let (near, total) = (near.get(), total.get());
         let start = near.start.min(total.saturating_sub(near.len()));
         start..near.end.min(total)
-    });
-    let jobs = move || {
-        listing
-            .read()
-            .jobs
-            .get(drawn.get())
-            .unwrap_or_default()
-            .to_vec()
-    };
-    view! {
-        <ul
-            class="jobs"
-            aria-label="Jobs"
-            node_ref=list
-            style=("--rows", move || total.get().to_string())
-            style=("--rows-above", move || drawn.read().start.to_string())
-        >
-            <Each of=jobs key=|id| *id let:id>
-                <JobRow id />
-            </Each>
-        </ul>
-    }
+    })
 }
 
 fn rows_near(list: &web_sys::Element, total: usize) -> Option<Range<usize>> {
