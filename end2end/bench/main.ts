@@ -11,7 +11,9 @@ import { freeze, thaw } from "../support/freeze.ts";
 import type { Interception } from "../support/link.ts";
 import { Records } from "../support/records.ts";
 import { Server } from "../support/server.ts";
+import { measureBoard } from "./board.ts";
 import { rawPresses, roundTrip } from "./floors.ts";
+import { measureImport } from "./import.ts";
 import { type Drain, drain, queue } from "./outbox.ts";
 import { addPhotos } from "./photos.ts";
 import { IMAGE_PATH } from "../support/photos.ts";
@@ -241,4 +243,6 @@ try {
   await device.dispose();
   await server.dispose();
 }
+await measureBoard(seed);
+await measureImport(seed);
 process.exitCode = (await publish()) ? 0 : 1;

@@ -21,7 +21,12 @@ const PLANT = [
 const ROOMS = ["atrium", "stairwell", "workshop", "canteen", "gatehouse", "laundry", "archive"];
 const SOUNDS = ["bri", "cor", "dun", "eth", "fal", "gri", "hov", "jen", "lum", "mar", "pel", "quo"];
 
-export function makeJob(seed: number, n: number, engineer: string): NewJob {
+export function makeJob(
+  seed: number,
+  n: number,
+  engineer: string,
+  day = new Date(Date.now() + ((n % DAYS) - DAYS / 2) * DAY_MS),
+): NewJob {
   let draws = 0;
   const below = (limit: number): number =>
     hash("sha1", `${seed} ${n} ${draws++}`, "buffer").readUInt32LE() % limit;
@@ -30,7 +35,6 @@ export function makeJob(seed: number, n: number, engineer: string): NewJob {
     (one(SOUNDS) + one(SOUNDS) + one(SOUNDS)).replace(/^./, (c) => c.toUpperCase());
   const task = (): string =>
     `${one(DEEDS)} the ${one(ROOMS)} ${one(PLANT)}, unit ${below(100_000)}`;
-  const day = new Date(Date.now() + ((n % DAYS) - DAYS / 2) * DAY_MS);
   return {
     details: {
       title: `${task()} (${n})`,
