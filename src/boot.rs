@@ -1,11 +1,12 @@
 //! From an empty page to the first screen, with no wait on the network.
 
 use crate::{
+    OfficeScreens,
     components::{DeviceNews, InFirmZone, Shell},
     pages::{
-        AccountPage, BoardPage, EditJobPage, HealthPage, InboxPage, JobPage, JobsPage, Migrating,
-        NeedsHttps, NewJobPage, NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage,
-        SignInPage, Stopped, SyncPage,
+        AccountPage, EditJobPage, HealthPage, JobPage, JobsPage, Migrating, NeedsHttps, NewJobPage,
+        NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage, SignInPage, Stopped,
+        SyncPage,
     },
     state::{Installation, Session, Upkeep},
 };
@@ -49,7 +50,7 @@ struct Boot {
 }
 
 #[component]
-pub fn App() -> impl IntoView {
+pub fn App(office: OfficeScreens) -> impl IntoView {
     if !shell::is_secure() {
         return view! { <NeedsHttps /> }.into_any();
     }
@@ -81,7 +82,7 @@ pub fn App() -> impl IntoView {
 
     let screen = move || match stage.get() {
         Stage::Opening => ().into_any(),
-        Stage::SignedIn(session) => view! { <Screens session /> }.into_any(),
+        Stage::SignedIn(session) => view! { <Screens session office /> }.into_any(),
         Stage::SignedOut => outside(move || view! { <SignInPage on_signed_in /> }.into_any()),
         Stage::Stopped(why, session) => {
             outside(move || view! { <Stopped why=why.clone() session /> }.into_any())
@@ -145,7 +146,7 @@ impl Boot {
 }
 
 #[component]
-fn Screens(session: Session) -> impl IntoView {
+fn Screens(session: Session, office: OfficeScreens) -> impl IntoView {
     provide_context(session);
     session.watch();
     view! {
@@ -157,8 +158,9 @@ fn Screens(session: Session) -> impl IntoView {
                     <Route path=path!("/jobs/:id") view=JobPage />
                     <Route path=path!("/jobs/:id/edit") view=EditJobPage />
                     <Route path=path!("/jobs/:id/report") view=ReportPage />
-                    <Route path=path!("/board") view=BoardPage />
-                    <Route path=path!("/inbox") view=InboxPage />
+                    <Route path=path!("/board") view=office />
+                    <Route path=path!("/inbox") view=office />
+                    <Route path=path!("/office/:screen") view=office />
                     <Route path=path!("/records") view=RecordsPage />
                     <Route path=path!("/records/new/:kind") view=NewRecordPage />
                     <Route path=path!("/records/:id") view=RecordPage />

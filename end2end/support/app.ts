@@ -3,6 +3,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { DEMO_PASSWORD } from "./api.ts";
 import type { Device } from "./device.ts";
+import { cachedPaths } from "./pwa.ts";
 import { Storage } from "./storage.ts";
 import { Visit } from "./visit.ts";
 
@@ -30,6 +31,9 @@ export class App {
     await app.signIn(email);
     await app.untilUpToDate();
     await app.untilCached();
+    if (await app.tab.getByRole("link", { name: "Board", exact: true }).isVisible()) {
+      await expect.poll(() => cachedPaths(app.tab)).toContain("/jobsheet-office_bg.wasm");
+    }
     return app;
   }
 

@@ -2,7 +2,8 @@
 
 import { expect, type Page } from "@playwright/test";
 
-export const WASM = /_bg\.wasm$/;
+export const WASM = /app-\w+_bg\.wasm$/;
+export const OFFICE_FILE = /^\/jobsheet-office/;
 
 export function cachedPaths(tab: Page): Promise<string[]> {
   return tab.evaluate(async () => {

@@ -4,16 +4,18 @@ import { INSECURE_HOST } from "../support/chromium.ts";
 import { captivePortal } from "../support/faults.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { send } from "../support/http.ts";
-import { cachedPaths, clearHttpCache, loseCachedFiles, WASM } from "../support/pwa.ts";
+import { cachedPaths, clearHttpCache, loseCachedFiles, OFFICE_FILE, WASM } from "../support/pwa.ts";
 import { BUILT_APP, readBuild } from "../support/release.ts";
 
 /** Just above its present size, so that growth is noticed. docs/performance.md has the goal. */
 const BUDGET_BYTES = 735_000;
 
-const builtFiles = async () => [...(await readBuild(BUILT_APP)).keys()];
+/** What an engineer's device holds. */
+const builtFiles = async () =>
+  [...(await readBuild(BUILT_APP)).keys()].filter((path) => !OFFICE_FILE.test(path));
 
 test.describe("installing", () => {
-  test("the whole app downloads within its budget", async ({ server }) => {
+  test("an engineer's app downloads within its budget", async ({ server }) => {
     let totalBytes = 0;
     for (const path of await builtFiles()) {
       const headers = { "accept-encoding": "br" };

@@ -3,6 +3,7 @@
 use super::{Icon, banner::Banner, toasts::Toasts};
 use crate::state::Session;
 use icondata_lu as lu;
+use jobsheet_browser::shell;
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
@@ -12,11 +13,16 @@ pub fn Shell(children: Children) -> impl IntoView {
     let firm = session.peek(|state| state.profile().firm_name.clone());
     let unsettled = session.select(|state| state.entries().len() + state.attention().len());
     let is_office = session.select(|state| state.me().role.is_office());
+    Effect::new(move || {
+        if is_office.get() {
+            shell::keep_office_screens();
+        }
+    });
     let path = use_location().pathname;
     let section = Memo::new(move |_| match path.read().as_str() {
         "/jobs/new" => "/jobs/new",
         "/sync" | "/health" => "/sync",
-        "/board" | "/inbox" => "/board",
+        path if shell::is_office_path(path) => "/board",
         "/account" => "/account",
         path if path.starts_with("/records") => "/records",
         _ => "/",

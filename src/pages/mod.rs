@@ -46,7 +46,7 @@ pub fn NotFound() -> impl IntoView {
 }
 
 /// To an engineer, there is no such page.
-fn for_office(page: fn() -> AnyView) -> AnyView {
+pub fn for_office(page: fn() -> AnyView) -> AnyView {
     let is_office = Session::current().select(|state| state.me().role.is_office());
     view! {
         <When holds=is_office fallback=NotFound>

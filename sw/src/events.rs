@@ -9,7 +9,9 @@ use crate::{
 use futures::FutureExt;
 use gloo_events::EventListener;
 use jobsheet_browser::runtime::wait;
-use jobsheet_manifest::{ACTIVATE_MESSAGE, BOOT_FAILED_MESSAGE, Route, TabId, Version};
+use jobsheet_manifest::{
+    ACTIVATE_MESSAGE, BOOT_FAILED_MESSAGE, KEEP_OFFICE_MESSAGE, Route, TabId, Version,
+};
 use js_sys::{JSON, Promise};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -68,6 +70,8 @@ fn on_message(worker: Rc<Worker>, event: &ExtendableMessageEvent) -> Result<()> 
     let message = event.data().as_string().unwrap_or_default();
     if message == ACTIVATE_MESSAGE {
         worker.stop_waiting()?;
+    } else if message == KEEP_OFFICE_MESSAGE {
+        extend(event, async move { worker.keep_office().await })?;
     } else if let Some(version) = message.strip_prefix(BOOT_FAILED_MESSAGE) {
         let version = Version(version.into());
         extend(event, async move { worker.roll_back(&version).await })?;

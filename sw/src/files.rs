@@ -5,7 +5,7 @@ use crate::{
     scope::scope,
 };
 use jobsheet_browser::{Error, runtime::wait};
-use jobsheet_manifest::{Entry, Manifest, Version};
+use jobsheet_manifest::{Entry, Manifest, OFFICE_WASM, Version};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 use web_sys::{
@@ -34,7 +34,7 @@ impl Verified {
 
 /// The stored file, or else a new copy, which is stored in its place.
 pub async fn read_or_heal(version: &Version, entry: &Entry) -> Result<Response> {
-    if let Some(stored) = tolerate(read(version, entry).await).flatten() {
+    if let Some(stored) = tolerate(read(version, &entry.path).await).flatten() {
         return Ok(stored);
     }
     let file = obtain(entry).await?;
@@ -44,12 +44,12 @@ pub async fn read_or_heal(version: &Version, entry: &Entry) -> Result<Response> 
 }
 
 /// Not hashed again: start-up waits for this.
-async fn read(version: &Version, entry: &Entry) -> Result<Option<Response>> {
+async fn read(version: &Version, path: &str) -> Result<Option<Response>> {
     let options = CacheQueryOptions::new();
     options.set_cache_name(&cache_name(version));
     options.set_ignore_vary(true);
     let caches = scope().caches()?;
-    let found: Response = wait(caches.match_with_str_and_options(&entry.path, &options)).await?;
+    let found: Response = wait(caches.match_with_str_and_options(path, &options)).await?;
     Ok(Some(found).filter(|found| !found.is_undefined()))
 }
 
@@ -65,12 +65,18 @@ pub async fn holds(version: &Version, entry: &Entry) -> bool {
 }
 
 pub async fn holds_all(manifest: &Manifest) -> bool {
-    for entry in &manifest.entries {
+    for entry in manifest.required() {
         if !holds(&manifest.version, entry).await {
             return false;
         }
     }
     true
+}
+
+/// Whether this device has asked for the office's module.
+pub async fn holds_office(manifest: &Manifest) -> bool {
+    let stored = read(&manifest.version, OFFICE_WASM).await;
+    stored.is_ok_and(|stored| stored.is_some())
 }
 
 /// The file from any version's cache, or else from the network.
@@ -106,7 +112,7 @@ fn cache_name(version: &Version) -> String {
 
 /// An unreadable or damaged copy counts as none, so that it gets replaced.
 async fn read_verified(version: &Version, entry: &Entry) -> Option<Verified> {
-    let stored = read(version, entry).await.ok()??;
+    let stored = read(version, &entry.path).await.ok()??;
     Verified::check(stored, entry).await.ok()
 }
 

@@ -38,10 +38,14 @@ pub async fn advance(mut handle: Handle, manifest: &Manifest, goal: Step) -> Res
     handle.release(outcome).await
 }
 
-/// Leaves every file of the version in its cache, verified.
+/// Leaves every file of the version that this device needs in its cache, verified.
 pub async fn fill_cache(manifest: &Manifest) -> Result<()> {
+    let is_office = match versions().await?.active() {
+        Some(active) => files::holds_office(active).await,
+        None => false,
+    };
     // One failure does not cancel the rest, so the next attempt has less to download.
-    let entries = manifest.entries.iter();
+    let entries = (manifest.required()).chain(manifest.for_office().filter(|_| is_office));
     let files = entries.map(|entry| stage_file(&manifest.version, entry));
     join_all(files).await.into_iter().collect()
 }

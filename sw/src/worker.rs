@@ -148,6 +148,15 @@ impl Worker {
         Ok(())
     }
 
+    pub async fn keep_office(&self) -> Result<()> {
+        let serving = self.serving().await;
+        let active = serving.active().unwrap_or(&self.manifest);
+        for entry in active.for_office() {
+            files::read_or_heal(&active.version, entry).await?;
+        }
+        Ok(())
+    }
+
     pub async fn page(&self, request: &Request) -> Result<Response> {
         if let Some(manifest) = self.serving().await.on_trial()
             && tolerate(promotion::note_start(time::now_ms()).await) == Some(false)

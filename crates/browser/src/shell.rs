@@ -7,12 +7,16 @@ use crate::{
 };
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
-use jobsheet_manifest::{ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, SYNC_TAG, WORKER_PATH};
+use jobsheet_manifest::{
+    ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, KEEP_OFFICE_MESSAGE, Route, SYNC_TAG, WORKER_PATH,
+};
 use js_sys::{Array, Reflect};
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState};
+use web_sys::{
+    ServiceWorker, ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState,
+};
 
 const UPDATE_CHECK_INTERVAL_MS: u32 = 30 * 60 * 1_000;
 
@@ -80,6 +84,24 @@ pub fn check_for_update() {
         let registration: ServiceWorkerRegistration = wait(workers.register(WORKER_PATH)).await?;
         JsFuture::from(registration.update()?).await.map(drop)
     });
+}
+
+/// Has the service worker hold the office's module, in this version and the next.
+pub fn keep_office_screens() {
+    let Some(workers) = workers() else { return };
+    in_background(async move {
+        let registration: ServiceWorkerRegistration = wait(workers.ready()?).await?;
+        let post = |worker: ServiceWorker| worker.post_message(&KEEP_OFFICE_MESSAGE.into());
+        registration.active().map_or(Ok(()), post)
+    });
+}
+
+pub fn is_office_path(path: &str) -> bool {
+    Route::is_for_office(path)
+}
+
+pub fn is_at_office() -> bool {
+    (window().location().pathname()).is_ok_and(|path| is_office_path(&path))
 }
 
 /// Asks the browser to wake the service worker for the outbox once it has a network, even if the

@@ -17,6 +17,13 @@ pub const PAGE_PATH: &str = "/index.html";
 /// The service worker's script. It carries the manifest, so the manifest does not list it.
 pub const WORKER_PATH: &str = "/sw.js";
 
+/// The module with the office's screens, which a device holds only once it has asked for it.
+pub const OFFICE_SCRIPT: &str = "/jobsheet-office.js";
+pub const OFFICE_WASM: &str = "/jobsheet-office_bg.wasm";
+
+/// What a page posts to its worker to have that module kept for use with no signal.
+pub const KEEP_OFFICE_MESSAGE: &str = "keep-office";
+
 /// What a page posts to a waiting worker once the user has accepted the update.
 pub const ACTIVATE_MESSAGE: &str = "activate";
 

@@ -1,5 +1,6 @@
 //! One version's files, each with its size and hash.
 
+use crate::{OFFICE_SCRIPT, OFFICE_WASM};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
@@ -40,8 +41,16 @@ impl Manifest {
 
     /// The app's own module, which also runs in its workers.
     pub fn wasm(&self) -> Option<&Entry> {
-        let mut entries = self.entries.iter();
-        entries.find(|entry| entry.path.ends_with(".wasm"))
+        self.required().find(|entry| entry.path.ends_with(".wasm"))
+    }
+
+    /// What every device holds.
+    pub fn required(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.is_for_office())
+    }
+
+    pub fn for_office(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.is_for_office())
     }
 
     pub fn entry(&self, path: &str) -> Option<&Entry> {
@@ -56,6 +65,10 @@ impl Entry {
             sha256: sha256(content),
             size_bytes: content.len(),
         }
+    }
+
+    fn is_for_office(&self) -> bool {
+        [OFFICE_SCRIPT, OFFICE_WASM].contains(&self.path.as_str())
     }
 
     pub fn matches(&self, content: &[u8]) -> bool {

@@ -5,7 +5,10 @@
 
 use crate::folder::Folder;
 use anyhow::{Context as _, Result};
-use jobsheet_manifest::{BOOT_FAILED_MESSAGE, INSTALL_OFFER_GLOBAL, PAGE_PATH, VERSION_META};
+use jobsheet_manifest::{
+    BOOT_FAILED_MESSAGE, INSTALL_OFFER_GLOBAL, OFFICE_SCRIPT, OFFICE_WASM, PAGE_PATH, Route,
+    VERSION_META,
+};
 
 const APP_PREFIX: &str = "/jobsheet-app";
 const WASM_SUFFIX: &str = "_bg.wasm";
@@ -20,19 +23,43 @@ pub fn add_start_up(folder: &Folder) -> Result<String> {
         .context("Trunk left no wasm for the app")?;
     let script = format!("{stem}.js");
     let glue = folder.read_text(&script)?;
+    let roots = Route::OFFICE_ROOTS.join("|");
     // The file worker runs this script too. A module that does not load cannot report itself.
     let start_up = format!(
         r#"
 addEventListener("beforeinstallprompt", (event) => {{ self.{INSTALL_OFFER_GLOBAL} = event; }});
-wasm_bindgen({{ module_or_path: "{stem}{WASM_SUFFIX}" }}).catch((error) => {{
-  const version = self.document?.querySelector("meta[name={VERSION_META}]").content;
-  navigator.serviceWorker?.controller?.postMessage("{BOOT_FAILED_MESSAGE}" + version);
-  throw error;
-}});
+function startApp() {{
+  wasm_bindgen({{ module_or_path: "{stem}{WASM_SUFFIX}" }}).catch((error) => {{
+    const version = self.document?.querySelector("meta[name={VERSION_META}]").content;
+    navigator.serviceWorker?.controller?.postMessage("{BOOT_FAILED_MESSAGE}" + version);
+    throw error;
+  }});
+}}
+if (self.document && new RegExp("^({roots})(/|$)").test(location.pathname)) {{
+  const office = {{ src: "{OFFICE_SCRIPT}", onerror: startApp }};
+  document.head.append(Object.assign(document.createElement("script"), office));
+}} else startApp();
 "#
     );
     folder.write(&script, format!("{glue}{start_up}"))?;
+    add_office_start_up(folder)?;
     Ok(glue)
+}
+
+/// In a block, as the page has already run the other glue. If the module cannot be fetched, the
+/// engineer's starts in its place.
+fn add_office_start_up(folder: &Folder) -> Result<()> {
+    let glue = folder.read_text(OFFICE_SCRIPT)?;
+    let script = format!(
+        r#"{{
+{glue}
+fetch("{OFFICE_WASM}")
+  .then((reply) => WebAssembly.compileStreaming(reply))
+  .then((module_or_path) => wasm_bindgen({{ module_or_path }}), () => startApp());
+}}
+"#
+    );
+    folder.write(OFFICE_SCRIPT, script)
 }
 
 pub fn set_version(folder: &Folder, version: &str) -> Result<()> {

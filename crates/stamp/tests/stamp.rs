@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 const SCRIPT: &str = "jobsheet-app-0123456789abcdef.js";
 const WASM: &str = "jobsheet-app-0123456789abcdef_bg.wasm";
+const OFFICE: [&str; 2] = ["jobsheet-office.js", "jobsheet-office_bg.wasm"];
 const PAGE: &str = r#"<meta name="jobsheet-version" content="">"#;
 
 fn tool() -> Command {
@@ -18,7 +19,7 @@ fn build(profile: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::create_dir(folder.path().join("icons")).unwrap();
     let worker = ["jobsheet-sw.js", "jobsheet-sw_bg.wasm"];
-    for name in ["icons/any.png", SCRIPT, WASM].into_iter().chain(worker) {
+    for name in [&["icons/any.png", SCRIPT, WASM][..], &worker, &OFFICE].concat() {
         fs::write(folder.path().join(name), name.repeat(50)).unwrap();
     }
     fs::write(folder.path().join("index.html"), PAGE.repeat(50)).unwrap();
@@ -53,7 +54,8 @@ fn manifest_lists_the_files_as_they_are_served_and_nothing_else() {
     let folder = build("release");
     let entries = manifest(&folder).entries;
     let names: Vec<&str> = entries.iter().map(|entry| &entry.path[1..]).collect();
-    assert_eq!(names, ["icons/any.png", "index.html", SCRIPT, WASM]);
+    let required = ["icons/any.png", "index.html", SCRIPT, WASM];
+    assert_eq!(names, [&required[..], &OFFICE].concat());
     for (entry, name) in entries.iter().zip(names) {
         assert!(entry.matches(&read(&folder, name)), "{name}");
     }
