@@ -49,7 +49,10 @@ export function photos(first: number, count: number, camera?: Camera): Promise<U
 
 /** Whether the pixel at these fractions of the width and height is the scene's red. */
 export async function isRedAt(image: Buffer, x: number, y: number): Promise<boolean> {
-  const { data, info } = await sharp(image).raw().toBuffer({ resolveWithObject: true });
+  const { data, info } = await sharp(image)
+    .resize(20) // Averages the grain away.
+    .raw()
+    .toBuffer({ resolveWithObject: true });
   const at =
     (Math.floor(y * info.height) * info.width + Math.floor(x * info.width)) * info.channels;
   const [red = 0, green = 0, blue = 0] = data.subarray(at, at + 3);

@@ -1,4 +1,4 @@
-/** Draws the README's picture from the packaged app: three moments of an engineer's morning. */
+/** Draws the docs' pictures from the packaged app. */
 
 import { DISPATCHER, ENGINEER } from "./api.ts";
 import { App } from "./app.ts";
@@ -6,11 +6,15 @@ import { Device } from "./device.ts";
 import { inCheckout } from "./paths.ts";
 import { Records } from "./records.ts";
 import { Server } from "./server.ts";
+import { tour } from "./tour.ts";
 
 const PHONE = { width: 375, height: 760 };
 const GAP_PX = 24;
 
-async function story(server: Server, phone: Device, computer: Device): Promise<Buffer[]> {
+type Scene = (phone: Device, computer: Device, server: Server) => Promise<Buffer[]>;
+
+/** Three moments of an engineer's morning. */
+async function story(phone: Device, computer: Device, server: Server): Promise<Buffer[]> {
   const titles = new Records(server).openJobs(ENGINEER).map(({ details }) => details.title);
   const [first = "", second = "", third = ""] = titles;
   const [app, desk] = [await App.install(phone, ENGINEER), await App.install(computer, DISPATCHER)];
@@ -42,7 +46,23 @@ async function story(server: Server, phone: Device, computer: Device): Promise<B
   return shots;
 }
 
-async function sideBySide(computer: Device, shots: Buffer[]): Promise<void> {
+/** A checklist, photos and a signed report. */
+async function visit(phone: Device, computer: Device): Promise<Buffer[]> {
+  const sections: Partial<Record<string, string[]>> = {
+    visit: ["Boiler service", "Photos"],
+    report: ["Defects"],
+  };
+  const shots: Buffer[] = [];
+  await tour(phone, computer, async (name, app) => {
+    for (const title of sections[name] ?? []) {
+      await app.visit.section(new RegExp(`^${title}`)).evaluate((it) => it.scrollIntoView());
+      shots.push(await app.tab.screenshot());
+    }
+  });
+  return shots;
+}
+
+async function sideBySide(computer: Device, shots: Buffer[], file: string): Promise<void> {
   const sheet = await computer.context.newPage();
   const images = shots.map(
     (shot) => `<img src="data:image/png;base64,${shot.toString("base64")}" width="${PHONE.width}"
@@ -51,17 +71,20 @@ async function sideBySide(computer: Device, shots: Buffer[]): Promise<void> {
   await sheet.setContent(
     `<main style="display: inline-flex; gap: ${GAP_PX}px; padding: 2px">${images.join("")}</main>`,
   );
-  await sheet
-    .locator("main")
-    .screenshot({ path: inCheckout("docs/screenshot.png"), omitBackground: true });
+  await sheet.locator("main").screenshot({ path: inCheckout(file), omitBackground: true });
 }
 
-const server = await Server.create();
-const phone = await Device.create(server, { context: { viewport: PHONE } });
-const computer = await Device.create(server, { screen: "desktop" });
-try {
-  await sideBySide(computer, await story(server, phone, computer));
-} finally {
-  await Promise.all([phone.dispose(), computer.dispose()]);
-  await server.dispose();
+async function draw(file: string, scene: Scene): Promise<void> {
+  const server = await Server.create();
+  const phone = await Device.create(server, { context: { viewport: PHONE } });
+  const computer = await Device.create(server, { screen: "desktop" });
+  try {
+    await sideBySide(computer, await scene(phone, computer, server), file);
+  } finally {
+    await Promise.all([phone.dispose(), computer.dispose()]);
+    await server.dispose();
+  }
 }
+
+await draw("docs/screenshot.png", story);
+await draw("docs/visit.png", visit);

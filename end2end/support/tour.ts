@@ -58,6 +58,7 @@ async function visit(app: App, stop: (name: string) => Promise<void>): Promise<v
   await app.button("Save caption").click();
   await stop("photo");
   await app.button("Close photo").click();
+  await app.button("Use 1.2").click();
 
   await visit.openReport();
   await visit.sign("Engineer");

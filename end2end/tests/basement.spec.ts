@@ -137,5 +137,7 @@ for (const [flag, { move, reason }] of Object.entries(MOVES)) {
     await expect(desk.visit.blocks).toContainText([words, words]);
     await expect(desk.visit.photos).toContainText([words, words]);
     await expect(desk.visit.photos.getByRole("img")).toHaveCount(2);
+    await desk.visit.openReport();
+    await expect(desk.visit.section("Visits")).toContainText("Demo Engineer");
   });
 }

@@ -45,8 +45,7 @@ test("a photo is upright, scaled down and stripped, and bad files are refused by
 
   await app.visit.photos.getByRole("button").click();
   await app.field("Caption").fill("<b>Flue</b> seal");
-  await app.button("Save caption").click();
-  const full = app.tab.getByRole("dialog").getByRole("img", { name: "Photo 1: <b>Flue</b> seal" });
+  const full = app.tab.getByRole("dialog").getByRole("img", { name: "Photo 1" });
   await expect(full).toHaveJSProperty("naturalHeight", 2048);
   await app.tab.keyboard.press("Escape");
   await expect(app.visit.photos).toContainText("<b>Flue</b> seal");
@@ -86,6 +85,9 @@ test("signing, adding photos and completing all at once loses nothing and blanks
   }
   expect(records.events(job.id, "signature")[0].strokes[0]).toHaveLength(14);
   expect(records.job(job.id).visits[0].status).toBe("completed");
+  // The customer drew before the photos were taken.
+  await app.tab.goto(`/jobs/${job.id}/report`);
+  await expect(app.visit.section("Signatures")).toContainText("4 lines added or changed.");
 });
 
 test("a link cut between photos leaves the job unsynced, and the uploads resume", async ({
@@ -199,9 +201,11 @@ test("a full disk evicts synced photos, keeps unsent ones, and then says that it
   for (const key of synced) expect(kept).not.toContainEqual(key);
 
   await phone.setQuota(app.tab, undefined);
+  await app.button("Try again").click();
+  await expect(app.visit.photos).toHaveCount(12);
   phone.link.restore();
   await app.comeOnline();
   await app.untilUpToDate();
-  expect(storedPhotos(records, job.id)).toHaveLength(12 - refused);
-  await expect(app.visit.photos.getByRole("img")).toHaveCount(12 - refused);
+  expect(storedPhotos(records, job.id)).toHaveLength(12);
+  await expect(app.visit.photos.getByRole("img")).toHaveCount(12);
 });

@@ -8,7 +8,7 @@ import { cachedPaths, clearHttpCache, loseCachedFiles, WASM } from "../support/p
 import { BUILT_APP, readBuild } from "../support/release.ts";
 
 /** Just above its present size, so that growth is noticed. docs/performance.md has the goal. */
-const BUDGET_BYTES = 735_000;
+const BUDGET_BYTES = 760_000;
 
 const builtFiles = async () => [...(await readBuild(BUILT_APP)).keys()];
 

@@ -24,7 +24,7 @@ test("a checklist reads numbers as typed, marks defects and names what blocks co
   for (const label of ["Doors and safety edges", "Brake"]) await visit.choose(label, "Pass");
   await visit.choose("Alarm and intercom", "Not applicable");
   await visit.choose("Ropes", "Worn");
-  await visit.enter("Advice given", "Order ropes");
+  await visit.enter("Advice given", "Order");
   const reading = visit.item("Stopping accuracy");
   for (const typed of ["1,5", "1.5", " 1.50 MM"]) {
     await visit.enter("Stopping accuracy", "0");
@@ -36,8 +36,14 @@ test("a checklist reads numbers as typed, marks defects and names what blocks co
   await expect(app.alerts).toHaveText("“a bit” is not a number, such as 2 or 1.5.");
   await visit.type("Stopping accuracy", "1,500");
   await expect(app.alerts).toHaveText("“1,500” can be read two ways: as 1.5 or as 1500.");
+  await app.button("Complete job").click();
+  await expect(app.alerts.first()).toContainText("typed for “Stopping accuracy” is not saved");
   await app.button("Use 1500").click();
   await expect(reading).toContainText("Above 10 mm");
+  // The Back gesture takes the box away while it has the focus.
+  await visit.item("Advice given").getByRole("textbox").fill("Order ropes");
+  await app.tab.goBack();
+  await app.openJob(job.details.title);
 
   await app.button("Complete job").click();
   await expect(app.alerts).toContainText("Not saved: “Signed log card” needs an answer");

@@ -111,6 +111,30 @@ pub fn on_submit(submit: impl Fn() + 'static) -> impl Fn(SubmitEvent) {
     }
 }
 
+/// A form for one value, which is saved however the user leaves it.
+#[component]
+pub fn SelfSaving(#[prop(into)] save: Callback<()>, children: Children) -> impl IntoView {
+    // The Back gesture removes a box that still has the focus.
+    let has_focus = StoredValue::new(false);
+    let leave = move || {
+        if has_focus.try_update_value(std::mem::take) == Some(true) {
+            save.run(());
+        }
+    };
+    on_cleanup(leave);
+    view! {
+        <form
+            class="typed"
+            on:submit=on_submit(move || save.run(()))
+            on:focusin=move |_| has_focus.set_value(true)
+            on:focusout=move |_| leave()
+        >
+            {children()}
+        </form>
+    }
+    .into_any()
+}
+
 /// A labelled drop-down list.
 #[component]
 pub fn Picker<T: Copy + PartialEq + Send + Sync + 'static>(

@@ -7,9 +7,13 @@ use jobsheet_browser::photos::ImageUrl;
 use jobsheet_domain::{Digest, JobId};
 use leptos::{prelude::*, task::spawn_local};
 
-/// How many of the pictures below the provider have yet to be looked for.
+/// How the pictures below the provider stand.
 #[derive(Clone, Copy, Default)]
-pub struct Loading(pub RwSignal<usize>);
+pub struct Pictures {
+    pub loading: RwSignal<usize>,
+    pub missing: RwSignal<usize>,
+    pub look_again: Trigger,
+}
 
 enum Found {
     NotYet,
@@ -26,16 +30,19 @@ pub fn Picture(
     #[prop(into)] is_on_its_way: Signal<bool>,
 ) -> impl IntoView {
     let session = Session::current();
-    let (found, Loading(loading)) = (
-        RwSignal::new_local(Found::NotYet),
-        use_context().unwrap_or_default(),
-    );
+    let found = RwSignal::new_local(Found::NotYet);
+    let Pictures {
+        loading,
+        missing,
+        look_again,
+    } = use_context().unwrap_or_default();
     let is_connected = Memo::new(move |_| lasting(session.status).read().failure.is_none());
     let is_on_its_way = Memo::new(move |_| is_on_its_way.get());
     let has_image = move || found.try_with_untracked(|it| matches!(it, Found::Image(_)));
     Effect::new(move || {
         // Either changing is a reason to look again.
         let _ = (is_connected.get(), is_on_its_way.get());
+        look_again.track();
         if has_image() != Some(false) {
             return;
         }
@@ -48,6 +55,12 @@ pub fn Picture(
             }
             loading.try_update(|count| *count -= 1);
         });
+    });
+    Effect::new(move || {
+        if matches!(*found.read(), Found::Nothing) {
+            *missing.write() += 1;
+            on_cleanup(move || missing.try_update(|count| *count -= 1).unwrap_or_default());
+        }
     });
     let absence = move || match is_on_its_way.get() {
         true => "Not uploaded yet",

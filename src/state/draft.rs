@@ -3,21 +3,23 @@
 use super::{Session, lasting};
 use jobsheet_client::ActError;
 use leptos::{prelude::*, task::spawn_local};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// The text of the inputs that the user has touched, by name.
 type Fields = HashMap<String, String>;
 
-/// Every form's fields, by the form's name.
+/// Every form, by its name.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Drafts(RwSignal<HashMap<String, Fields>>);
+pub(super) struct Drafts {
+    fields: RwSignal<HashMap<String, Fields>>,
+    saving: StoredValue<HashSet<String>>,
+}
 
 /// One form: its draft, and the outcome of submitting it.
 #[derive(Clone, Copy)]
 pub struct Draft {
     session: Session,
     name: StoredValue<String>,
-    is_saving: StoredValue<bool>,
     pub error: RwSignal<Option<String>>,
 }
 
@@ -25,14 +27,22 @@ impl Drafts {
     /// Takes a form's fields as they are stored.
     pub fn follow(self, name: String, json: Option<String>) {
         match json.and_then(|json| serde_json::from_str(&json).ok()) {
-            Some(fields) => self.0.write().insert(name, fields),
-            None => self.0.write().remove(&name),
+            Some(fields) => self.fields.write().insert(name, fields),
+            None => self.fields.write().remove(&name),
         };
     }
 
     fn peek(self, name: &str) -> Fields {
-        let fields = self.0.read_untracked().get(name).cloned();
+        let fields = self.fields.read_untracked().get(name).cloned();
         fields.unwrap_or_default()
+    }
+}
+
+impl Session {
+    /// Whether a form holds input that is neither stored nor on its way to the disk.
+    pub fn is_unsaved(self, form: &str) -> bool {
+        let Drafts { fields, saving } = self.drafts;
+        fields.read_untracked().contains_key(form) && !saving.read_value().contains(form)
     }
 }
 
@@ -41,14 +51,13 @@ impl Draft {
         Self {
             session,
             name: StoredValue::new(name),
-            is_saving: StoredValue::new(false),
             error: RwSignal::new(None),
         }
     }
 
     /// What the user has typed in an input, if they have touched it.
     pub fn typed(self, field: &str) -> Option<String> {
-        let drafts = lasting(self.session.drafts.0).read();
+        let drafts = lasting(self.session.drafts.fields).read();
         drafts.get(&*self.name.read_value())?.get(field).cloned()
     }
 
@@ -75,19 +84,20 @@ impl Draft {
         save: impl Future<Output = Result<T, ActError>> + 'static,
         then: impl FnOnce(T) + 'static,
     ) {
+        let (session, name) = (self.session, self.name.get_value());
         // A second tap must not queue it twice.
-        if std::mem::replace(&mut *self.is_saving.write_value(), true) {
+        if !session.drafts.saving.write_value().insert(name.clone()) {
             return;
         }
-        let (session, name) = (self.session, self.name.get_value());
         let submitted = session.drafts.peek(&name);
         spawn_local(async move {
             let outcome = save.await;
+            session.drafts.saving.write_value().remove(&name);
             // Keep anything typed while a slow disk was busy.
             if outcome.is_ok() && session.drafts.peek(&name) == submitted {
                 store(session, name, None);
             }
-            let is_shown = self.is_saving.try_set_value(false).is_none();
+            let is_shown = !self.name.is_disposed();
             match outcome {
                 Ok(value) if is_shown => {
                     self.error.set(None);

@@ -172,8 +172,20 @@ impl Session {
         Memo::new(move |_| self.read(&read))
     }
 
-    /// Runs a command that changes the outbox, then syncs.
+    /// Commits what the user has just asked for, which outdates any earlier refusal.
     pub async fn perform<T>(
+        self,
+        command: impl AsyncFnOnce(&Tab) -> Result<T, ActError>,
+    ) -> Result<T, ActError> {
+        let earlier = self.alert.get_untracked();
+        let value = self.commit(command).await?;
+        let outdate = |alert: &mut Option<_>| *alert == earlier && alert.take().is_some();
+        self.alert.maybe_update(outdate);
+        Ok(value)
+    }
+
+    /// Runs a command that changes the outbox, then syncs.
+    pub(super) async fn commit<T>(
         self,
         command: impl AsyncFnOnce(&Tab) -> Result<T, ActError>,
     ) -> Result<T, ActError> {
@@ -183,7 +195,6 @@ impl Session {
             tab.heed(error);
         }
         let value = outcome?;
-        self.alert.maybe_update(|alert| alert.take().is_some());
         // In a later task, so that starting a round does not hold up the badge.
         set_timeout(move || tab.deliver(), Duration::ZERO);
         Ok(value)

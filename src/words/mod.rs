@@ -38,7 +38,7 @@ pub fn capitalised(text: &str) -> String {
     text
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(QUOTE_CHARS) {
         Some((end, _)) => format!("“{}…”", &text[..end]),
         None if text.is_empty() => "nothing".into(),

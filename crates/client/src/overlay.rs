@@ -3,11 +3,14 @@
 //! There is no undo. When an entry leaves the outbox, its unit is worked out again.
 
 use crate::{
-    Entry, Row, State,
+    Entry, Row, State, Target,
     unit::{Scratch, Unit},
 };
-use jobsheet_domain::{Intent, JobId, UnitId};
-use std::{collections::HashSet, sync::Arc};
+use jobsheet_domain::{EvidenceId, Intent, JobId, UnitId};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 /// How far something is on its way to the office. The greater is the more pressing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +60,23 @@ impl State {
         is_about: impl Fn(&Intent) -> bool,
     ) -> Badge {
         self.badge_of(unit.into(), &is_about)
+    }
+
+    /// The badge of each piece of a job's evidence that has anything unsettled, in one pass.
+    pub fn evidence_badges(&self, job: JobId) -> HashMap<EvidenceId, Badge> {
+        let unit = UnitId::from(job);
+        let items = self.attention().filter(|item| item.unit() == unit);
+        let refusals = items.flat_map(|item| item.refusals());
+        let refused = refusals.map(|refusal| (&refusal.intent, Badge::NeedsAttention));
+        let queued = (self.entries_of(unit)).map(|entry| (&entry.intent, self.entry_badge(entry)));
+        let mut badges = HashMap::new();
+        for (intent, badge) in refused.chain(queued) {
+            if let Target::Evidence(id) = Target::of(intent) {
+                let worst = badges.entry(id).or_insert(badge);
+                *worst = badge.max(*worst);
+            }
+        }
+        badges
     }
 
     fn badge_of(&self, unit: UnitId, is_about: &dyn Fn(&Intent) -> bool) -> Badge {

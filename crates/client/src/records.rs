@@ -4,7 +4,7 @@ use crate::{
     State,
     unit::{RecordRow, Unit},
 };
-use jobsheet_domain::{Asset, Job, Kind, Property, Record, RecordId};
+use jobsheet_domain::{Job, Kind, Property, Record, RecordId, Setting};
 use std::{cell::OnceCell, collections::BinaryHeap, sync::Arc};
 
 const KINDS: usize = Kind::Registration as usize + 1;
@@ -49,8 +49,8 @@ impl State {
         self.record(job.site()?).filter(|it| it.site().is_some())
     }
 
-    pub fn asset_of(&self, job: &Job) -> Option<&Asset> {
-        self.site_of(job)?.asset(job.place?.asset?)
+    pub fn setting_of(&self, job: &Job) -> Setting {
+        job.setting(self.site_of(job).map(Arc::as_ref))
     }
 
     /// By name, those with every word of `text` in their properties or their assets'.

@@ -124,6 +124,11 @@ impl Checklist {
     pub fn value(&self, item: u16) -> Option<&Value> {
         self.answer(item)?.value.as_ref()
     }
+
+    pub(crate) fn has_defect(&self) -> bool {
+        let mut items = self.form.items.iter().zip(0..=u16::MAX);
+        items.any(|(item, at)| self.value(at).is_some_and(|value| item.is_defect(value)))
+    }
 }
 
 impl Item {

@@ -73,7 +73,7 @@ impl Job {
     }
 
     /// Who did what when, for everything recorded since the job was raised.
-    pub(crate) fn stamps(&self) -> impl Iterator<Item = &Stamp> {
+    pub fn stamps(&self) -> impl Iterator<Item = &Stamp> {
         let answers = self.checklists.iter().flat_map(|list| &list.answers);
         let timeline = self.timeline.iter().map(|happening| &happening.stamp);
         timeline.chain(answers.map(|answer| &answer.stamp))

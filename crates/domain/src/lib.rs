@@ -39,7 +39,7 @@ pub use quantity::{Quantity, QuantityError};
 pub use record::{Asset, Content, Kind, Properties, Property, Record, Site, Template};
 pub use reduce::{Actor, apply, apply_to_record};
 pub use rejection::{Rejection, Subject};
-pub use signature::{Coverage, Fingerprint, Line, Signature, Signer};
+pub use signature::{Coverage, Fingerprint, Line, Setting, Signature, Signer};
 pub use time::{Activity, Block, Span};
 pub use timeline::{Event, Flag, Happening, Stamp};
 pub use visit::{Schedule, Setback, Status, Step, Visit};

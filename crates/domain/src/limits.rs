@@ -28,7 +28,7 @@ pub const TIMELINE_HAPPENINGS: usize = 2_000;
 pub const BLOCK_MS: i64 = 7 * 24 * 60 * 60 * 1_000;
 pub const SIGNATURE_POINTS: usize = 5_000;
 /// Every line of a job with a full timeline and full checklists.
-pub const SIGNED_LINES: usize = TIMELINE_HAPPENINGS + JOB_CHECKLISTS * CHECKLIST_ITEMS + 2;
+pub const SIGNED_LINES: usize = TIMELINE_HAPPENINGS + JOB_CHECKLISTS * CHECKLIST_ITEMS + 3;
 pub const SITE_ASSETS: usize = 1_000;
 /// A PNG file in base64.
 pub const LOGO_CHARS: usize = 120_000;

@@ -1,16 +1,21 @@
 //! Signatures, each tied to what the job said when it was signed.
 //!
 //! A signature lists a fingerprint of every line that the signer's device showed. So a line is
-//! known to be later by its content, and never by a clock or by the order of syncing.
+//! known to be later by its content, and not by a clock or by the order of syncing. Only a timer
+//! that runs on is judged by the clock.
 
 use crate::{
-    Activity, Asset, Event, EvidenceId, Field, Happening, ItemRef, Job, Kind, Step, UserId, Value,
-    Verdict,
+    Activity, Event, EvidenceId, Field, Happening, ItemRef, Job, Kind, Place, Properties, Property,
+    Record, Step, UserId, Value, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::HashSet;
 use uuid::Uuid;
+
+/// How long a timer may run on after a signature, for packing up, before that is a change.
+const PACKING_UP_MS: i64 = 15 * 60_000;
+const SITE_SHOWN: [Property; 2] = [Property::Name, Property::Address];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
@@ -19,6 +24,15 @@ pub struct Signature {
     /// Points on a pad of [`Self::WIDTH`] by [`Self::HEIGHT`].
     pub strokes: Vec<Vec<(u16, u16)>>,
     pub covers: Vec<Fingerprint>,
+    pub setting: Setting,
+}
+
+/// What a report says of the site and the asset. Their records go on changing after the job.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setting {
+    pub place: Option<Place>,
+    pub site: Properties,
+    pub asset: Properties,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +51,7 @@ pub struct Fingerprint(Uuid);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Line {
     Details,
+    Site,
     Asset,
     Answer(ItemRef, UserId),
     Evidence(EvidenceId),
@@ -55,7 +70,7 @@ impl Signature {
     pub const WIDTH: u16 = 600;
     pub const HEIGHT: u16 = 240;
 
-    /// `lines` are the job's [own](Job::lines), as it is now.
+    /// `lines` are the job's [own](Job::lines), as it is now. See also [`Job::overruns`].
     pub fn coverage(&self, lines: &[(Line, Fingerprint)]) -> Coverage {
         let mut signed: HashSet<Uuid> = self.covers.iter().map(|it| it.0).collect();
         let later = lines.iter().filter(|(_, it)| !signed.remove(&it.0));
@@ -92,8 +107,33 @@ impl Job {
         })
     }
 
-    /// Everything that a signature would cover now. `asset` is the one that the job names.
-    pub fn lines(&self, asset: Option<&Asset>) -> Vec<(Line, Fingerprint)> {
+    /// From the record of the job's `site` while the job is open, and after that as last signed.
+    pub fn setting(&self, site: Option<&Record>) -> Setting {
+        let signed = self.signatures().next_back().map(|(_, it)| &it.setting);
+        if let Some(signed) = signed.filter(|it| !self.is_open() && it.place == self.place) {
+            return signed.clone();
+        }
+        let shown = |site: &Record| SITE_SHOWN.map(|it| (it, site.properties.get(it).to_owned()));
+        let asset = site.and_then(|site| site.asset(self.place?.asset?));
+        Setting {
+            place: self.place,
+            site: site.into_iter().flat_map(shown).collect(),
+            asset: asset.map(|it| it.properties.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// The timers that ran on well past a signature. No fingerprint shows that, as a running
+    /// timer has no end to sign for.
+    pub fn overruns(&self, signed_ms: i64, now_ms: i64) -> impl Iterator<Item = Line> {
+        let after_ms = signed_ms.saturating_add(PACKING_UP_MS)..i64::MAX;
+        let timed = self.blocks().filter(|(_, block)| !block.is_typed);
+        timed
+            .filter(move |(_, block)| block.span.length_within_ms(&after_ms, now_ms) > 0)
+            .map(|(happening, _)| Line::Evidence(happening.id))
+    }
+
+    /// Everything that a signature would cover now, given the job's [setting](Self::setting).
+    pub fn lines(&self, setting: &Setting) -> Vec<(Line, Fingerprint)> {
         let mut lines = Vec::new();
         let mut add = |line, key: String, texts: &[&str]| {
             lines.push((line, Fingerprint::of(&[&[&*key], texts].concat())));
@@ -107,9 +147,13 @@ impl Job {
         let details = shown.map(|field| self.details.get(field));
         let site = self.site().map(|site| site.to_string()).unwrap_or_default();
         add(Line::Details, format!("{} {site}", self.id), &details);
-        if let Some(Asset { id, properties, .. }) = asset {
+        if let Some(Place { site, .. }) = setting.place {
+            let values = SITE_SHOWN.map(|it| setting.site.get(it));
+            add(Line::Site, site.to_string(), &values);
+        }
+        if let Some(id) = setting.place.and_then(|place| place.asset) {
             let values = Kind::Asset.properties().iter();
-            let values = Vec::from_iter(values.map(|it| properties.get(*it)));
+            let values = Vec::from_iter(values.map(|it| setting.asset.get(*it)));
             add(Line::Asset, id.to_string(), &values);
         }
         for list in &self.checklists {

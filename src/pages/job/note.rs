@@ -31,12 +31,23 @@ pub fn NewNote(job: Shown) -> impl IntoView {
     view! {
         <form class="stack" on:submit=add>
             <DraftField draft label=LABEL kind=Kind::Lines placeholder="What did you find or do?" />
+            <Readers job />
             <FormError error=draft.error />
             <div class="buttons">
                 <button class="button">"Add note"</button>
             </div>
         </form>
     }
+}
+
+/// Who will read a note that the user writes.
+#[component]
+pub fn Readers(job: Shown) -> impl IntoView {
+    let text = match job.session.peek(|state| state.me().role.is_office()) {
+        true => "Notes from the office stay off the customer’s report.",
+        false => "This goes on the customer’s report.",
+    };
+    view! { <p class="muted">{text}</p> }
 }
 
 /// A note of the user's own, which they may change.

@@ -1,6 +1,6 @@
 //! Ending a visit with the job unfinished.
 
-use super::Shown;
+use super::{Shown, checklist};
 use crate::{
     components::{Choices, DraftField, FormError, Kind, Reveal, When, on_submit},
     words,
@@ -32,6 +32,9 @@ fn Form(job: Shown) -> impl IntoView {
         let Some(&setback) = chosen.get_untracked().and_then(|at| Setback::ALL.get(at)) else {
             return draft.error.set(Some("Choose an outcome.".into()));
         };
+        if let Some(refusal) = checklist::unsaved(job) {
+            return draft.error.set(Some(refusal));
+        }
         // As a note, the words reach the office even if the step is rejected.
         let text = untrack(|| draft.text(WHY)).trim().to_owned();
         let mut actions = Vec::from_iter((!text.is_empty()).then_some(Action::AddNote { text }));
@@ -52,6 +55,7 @@ fn Form(job: Shown) -> impl IntoView {
                 <strong>"Why can it not be finished?"</strong>
                 <Choices label=OUTCOME options=options().into() chosen on_pick />
                 <DraftField draft label=WHY kind=Kind::Lines />
+                <super::note::Readers job />
                 <p class="muted">
                     "This ends the visit, and gives the office a return visit to plan."
                 </p>

@@ -25,10 +25,10 @@ pub fn Parts(job: Shown) -> impl IntoView {
     let totals = Memo::new(move |_| job.row.get().map(|row| row.job.parts()).unwrap_or_default());
     let parts = move || Vec::from_iter(totals.read().iter().map(|total| total.part.clone()));
     let line = move |part: Part| {
-        let own = part.clone();
+        let key = part.key();
         let total = Memo::new(move |_| {
             let totals = totals.read();
-            let total = totals.iter().find(|total| total.part == own);
+            let total = totals.iter().find(|total| total.part.key() == key);
             total.map_or(Quantity::ZERO, |total| total.quantity)
         });
         view! { <Line job part total /> }

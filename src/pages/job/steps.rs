@@ -1,6 +1,6 @@
 //! The next action, within reach of the thumb.
 
-use super::Shown;
+use super::{Shown, checklist};
 use crate::{components::Icon, words};
 use icondata_lu as lu;
 use jobsheet_domain::{Life, Status, Step};
@@ -29,10 +29,14 @@ pub fn Steps(job: Shown) -> impl IntoView {
         let button = move |step: Step, class: &'static str| {
             let press = move |event: MouseEvent| {
                 // The second half of a double tap would land on the following step.
-                if event.detail() <= 1 {
-                    let actions = job.step_actions(visit, step);
-                    job.session.or_alert(job.session.act(job.id, actions));
+                if event.detail() > 1 {
+                    return;
                 }
+                if let Some(refusal) = checklist::unsaved(job).filter(|_| step == Step::Complete) {
+                    return job.session.alert.set(Some(refusal));
+                }
+                let actions = job.step_actions(visit, step);
+                job.session.or_alert(job.session.act(job.id, actions));
             };
             view! {
                 <button class=class on:click=press>

@@ -5,6 +5,7 @@ use crate::{
     health, http,
     photos::{ImageUrl, jpeg_blob},
 };
+use async_lock::Semaphore;
 use gloo_net::http::Method;
 use jobsheet_client::{
     Answer, ReplicaHealth, evict,
@@ -17,6 +18,9 @@ use js_sys::Uint8Array;
 /// Of the quota. The gap keeps copies from being fetched and evicted by turns.
 const KEEP_BELOW_PERCENT: u64 = 70;
 const EVICT_ABOVE_PERCENT: u64 = 80;
+
+/// More would wait in the browser's queue with their time-outs running, and hold up a sync.
+static DOWNLOADS: Semaphore = Semaphore::new(3);
 
 impl Tab {
     /// The device's copy, or else the server's.
@@ -32,7 +36,9 @@ impl Tab {
 
     /// Keeps a copy if there is room.
     pub(super) async fn fetch_image(&self, key: &ImageKey) -> Option<Uint8Array> {
+        let turn = DOWNLOADS.acquire().await;
         let bytes = http::download(&paths::image(key.job, &key.digest)).await;
+        drop(turn);
         let bytes = bytes.filter(|bytes| Digest::of(bytes) == key.digest)?;
         let bytes = Uint8Array::from(bytes.as_slice());
         if has_room_for_copies().await {

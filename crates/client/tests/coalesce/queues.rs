@@ -3,7 +3,7 @@
 use jobsheet_client::{Coalesced, coalesce};
 use jobsheet_domain::{
     Action, Actor, Coverage, Edit, Field, Form, Intent, IntentId, Item, ItemKind, Job, JobId, Life,
-    NewJob, People, Person, Role, Signature, Signer, Swap, UserId, apply,
+    NewJob, People, Person, Role, Setting, Signature, Signer, Swap, UserId, apply,
 };
 use uuid::Uuid;
 
@@ -137,11 +137,12 @@ impl Queues {
     }
 
     pub fn sign(&mut self) {
-        let lines = self.job.as_ref().unwrap().lines(None);
+        let lines = self.job.as_ref().unwrap().lines(&Setting::default());
         self.act(Action::Sign(Box::new(Signature {
             signer: Signer::Customer,
             name: "Ada".into(),
             strokes: vec![vec![(1, 1)]],
+            setting: Setting::default(),
             covers: lines.into_iter().map(|(_, it)| it).collect(),
         })));
     }
@@ -157,7 +158,7 @@ impl Queues {
         for intent in queue {
             assert_eq!(apply(&mut job, intent, self.actor()), Ok(()), "{intent:?}");
             if let (Action::Sign(signature), Some(job)) = (&intent.action, &job) {
-                coverage.push(signature.coverage(&job.lines(None)));
+                coverage.push(signature.coverage(&job.lines(&Setting::default())));
             }
         }
         let job = job.filter(|job| job.life != Life::Deleted);

@@ -88,8 +88,8 @@ impl Reducer<'_> {
         }
     }
 
-    /// Gives a return visit what the earlier one did not finish. A checklist that was begun stays
-    /// as the record of that visit, and the return gets a blank copy.
+    /// Gives a return visit what the earlier one did not finish or pass. A checklist that was
+    /// begun stays as the record of that visit, and the return gets a blank copy.
     pub(super) fn carry_over(&mut self, from: VisitId, to: VisitId) {
         for at in 0..self.job.checklists.len() {
             let list = &self.job.checklists[at];
@@ -98,7 +98,7 @@ impl Reducer<'_> {
             }
             if !self.job.has_begun(list) {
                 self.job.checklists[at].visit = to;
-            } else if self.job.missing(list).next().is_some()
+            } else if (self.job.missing(list).next().is_some() || list.has_defect())
                 && self.has_room_for_checklist().is_ok()
                 && let Some(id) = (0..=u16::MAX)
                     .map(|attempt| list.id.copy_for(to, attempt))

@@ -3,7 +3,8 @@
 use super::Checked;
 use crate::{
     Action, Edit, Field, Form, Intent, Item, ItemKind, Kind, NewJob, NewRecord, People, Properties,
-    Property, Quantity, Rejection, Schedule, Signature, Span, Subject, UserId, Value, limits,
+    Property, Quantity, Rejection, Schedule, Setting, Signature, Span, Subject, UserId, Value,
+    limits,
 };
 
 pub(super) fn intent(intent: &Intent, people: &People) -> Checked {
@@ -144,6 +145,10 @@ fn span(Span { start_ms, end_ms }: Span, may_run: bool) -> Checked {
 
 fn signature(signature: &Signature) -> Checked {
     required(Subject::SignerName, &signature.name, limits::TITLE_CHARS)?;
+    let Setting { site, asset, .. } = &signature.setting;
+    for (kind, shown) in [(Kind::Site, site), (Kind::Asset, asset)] {
+        (shown.iter()).try_for_each(|(one, text)| property(kind, one, text))?;
+    }
     let strokes = &signature.strokes;
     let points = strokes.iter().map(Vec::len).sum();
     some(Subject::Signature, points, limits::SIGNATURE_POINTS)?;

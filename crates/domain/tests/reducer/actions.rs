@@ -167,6 +167,7 @@ pub fn sign(adjust: impl FnOnce(&mut Signature)) -> Action {
         name: "A. Customer".into(),
         strokes: vec![vec![(1, 2), (3, 4)]],
         covers: Vec::new(),
+        setting: Setting::default(),
     };
     adjust(&mut signature);
     Action::Sign(signature.into())

@@ -158,7 +158,7 @@ fn readings_times_and_strokes_are_held_to_their_ranges() {
     let range = |min, max| add_checklist(form([gauge(min, max)]));
     let time = |start_ms, end_ms| add_time(span(start_ms, end_ms));
     let dot = |x, y| sign(|it| it.strokes = vec![vec![(x, y)]]);
-    let line = Scene::assigned().job().lines(None)[0].1;
+    let line = Scene::assigned().job().lines(&Setting::default())[0].1;
     let covering = |lines| sign(|it| it.covers = vec![line; lines]);
     let (right, bottom) = (Signature::WIDTH, Signature::HEIGHT);
     for (inside, outside, subject) in [

@@ -107,7 +107,7 @@ fn check(job: &Job) {
     for (_, Block { span, .. }) in job.blocks() {
         assert!(span.end_ms.is_none_or(|end_ms| end_ms >= span.start_ms));
     }
-    let lines = job.lines(None);
+    let lines = job.lines(&Setting::default());
     let distinct = std::collections::HashSet::<_>::from_iter(lines.iter().map(|(_, it)| it));
     assert_eq!(distinct.len(), lines.len());
 

@@ -8,7 +8,7 @@ const AT_BOILER: Option<Place> = Some(Place {
 });
 
 fn signing(scene: &Scene) -> Action {
-    let lines = scene.job().lines(None).into_iter();
+    let lines = scene.job().lines(&Setting::default()).into_iter();
     sign(|it| it.covers = lines.map(|(_, fingerprint)| fingerprint).collect())
 }
 
@@ -20,7 +20,7 @@ fn signed(scene: Scene) -> Scene {
 /// The later lines, and how many were withdrawn.
 fn changes(scene: &Scene) -> (Vec<Line>, usize) {
     let (_, signature) = scene.job().signatures().next().unwrap();
-    let coverage = signature.coverage(&scene.job().lines(None));
+    let coverage = signature.coverage(&scene.job().lines(&Setting::default()));
     assert_eq!(coverage.is_whole(), coverage == Coverage::default());
     (coverage.later, coverage.withdrawn)
 }
@@ -30,14 +30,26 @@ fn answer_by(user: UserId, item: u16) -> Line {
     Line::Answer(ItemRef { checklist, item }, user)
 }
 
-fn boiler(serial: &str) -> Asset {
-    let properties =
-        Properties::from_iter([(Property::Name, "Boiler"), (Property::Serial, serial)]);
-    Asset {
+fn site(serial: &str) -> Record {
+    let properties = [(Property::Name, "Boiler"), (Property::Serial, serial)];
+    let boiler = Asset {
         id: BOILER,
-        properties,
+        properties: Properties::from_iter(properties),
         is_archived: false,
+    };
+    Record {
+        id: SITE,
+        properties: Properties::from_iter([(Property::Name, "Placeholder House")]),
+        is_archived: false,
+        content: Content::Site(Site {
+            assets: vec![boiler],
+            ..Site::default()
+        }),
     }
+}
+
+fn lines_at(scene: &Scene, site: &Record) -> Vec<(Line, Fingerprint)> {
+    scene.job().lines(&scene.job().setting(Some(site)))
 }
 
 #[test]
@@ -158,14 +170,37 @@ fn change_to_the_jobs_words_or_site_shows_but_a_new_phone_number_does_not() {
 }
 
 #[test]
-fn corrected_serial_number_changes_the_assets_line_alone() {
-    let [before, after] =
-        ["SN-1", "SN-7"].map(|serial| Scene::assigned().job().lines(Some(&boiler(serial))));
-    let changed = after.iter().filter(|line| !before.contains(line));
-    assert_eq!(
-        Vec::from_iter(changed.map(|(line, _)| *line)),
-        [Line::Asset]
-    );
+fn correction_to_the_site_or_asset_is_a_change_only_while_the_job_is_open() {
+    let (before, mut after) = (site("SN-1"), site("SN-7"));
+    after.properties.set(Property::Address, "Next door".into());
+    let scene = Scene::assigned().after(OFFICE, place(None, AT_BOILER));
+    let signing = sign(|it| {
+        it.setting = scene.job().setting(Some(&before));
+        it.covers = Vec::from_iter(lines_at(&scene, &before).into_iter().map(|it| it.1));
+    });
+    let later = |scene: &Scene| {
+        let (_, signature) = scene.job().signatures().next().unwrap();
+        signature.coverage(&lines_at(scene, &after)).later
+    };
+    let scene = scene.after(ENGINEER, signing);
+    assert_eq!(later(&scene), [Line::Site, Line::Asset]);
+
+    let scene = scene.press(Step::Complete);
+    assert_eq!(later(&scene), []);
+    let shown = scene.job().setting(Some(&after));
+    assert_eq!(shown.asset.get(Property::Serial), "SN-1");
+}
+
+#[test]
+fn timer_that_runs_on_past_packing_up_is_an_overrun() {
+    let running = Scene::assigned().after(ENGINEER, clock(Some(Activity::Work)));
+    let line = Line::Evidence(running.last());
+    let overruns = |scene: &Scene, now_ms| Vec::from_iter(scene.job().overruns(0, now_ms));
+    let stopped = |at_ms| running.clone().at(at_ms).after(ENGINEER, clock(None));
+    assert_eq!(overruns(&running, HOUR_MS / 4), []);
+    assert_eq!(overruns(&running, HOUR_MS), [line]);
+    assert_eq!(overruns(&stopped(HOUR_MS / 4), HOUR_MS), []);
+    assert_eq!(overruns(&stopped(HOUR_MS / 2), HOUR_MS), [line]);
 }
 
 #[test]
@@ -224,9 +259,10 @@ fn every_kind_of_line_keeps_its_fingerprint() {
         )
         .after(OFFICE, answer(7, reading("2")))
         .after_all(ENGINEER, evidence);
-    let lines = scene.job().lines(Some(&boiler("SN-1"))).into_iter();
+    let lines = lines_at(&scene, &site("SN-1")).into_iter();
     let pinned = serde_json::json!([
         "92bfdcdf-f775-b0d6-fd27-d8b98a671fb6",
+        "4d377b67-5bcd-1417-7d3f-c98d1963e665",
         "2515baba-0b43-7e0c-01cd-036e30a02af7",
         "a70fa25a-3b79-0126-ab89-83b8cb78e9f6",
         "4951b65f-2a63-944f-9d35-c7af00b16b11",
@@ -252,7 +288,10 @@ fn every_kind_of_line_keeps_its_fingerprint() {
 fn note_from_the_office_is_neither_on_the_report_nor_a_change_to_it() {
     let scene = Scene::assigned().after(ENGINEER, note("Fitted"));
     let later = scene.clone().after(OFFICE, note("Slow to pay"));
-    assert_eq!(later.job().lines(None), scene.job().lines(None));
+    assert_eq!(
+        later.job().lines(&Setting::default()),
+        scene.job().lines(&Setting::default())
+    );
     let notes = later.job().notes_for_customer().map(|(_, text)| text);
     assert_eq!(Vec::from_iter(notes), ["Fitted"]);
 }

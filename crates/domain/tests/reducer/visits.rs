@@ -73,6 +73,13 @@ fn finished_checklist_is_not_asked_again() {
 }
 
 #[test]
+fn checklist_with_a_defect_is_asked_again() {
+    let scene =
+        Scene::checking([gauge("1", "2")]).after_all(ENGINEER, [answer(0, reading("3")), STOP]);
+    assert_eq!(lists(&scene), [(VISIT, 1), (scene.last(), 0)]);
+}
+
+#[test]
 fn answer_to_a_copy_made_offline_finds_it_though_the_office_added_a_checklist() {
     let mut server = Scene::assigned();
     let mut offline = server.queue([add_checklist(form([gauge("", ""), gauge("", "")]))]);
@@ -249,5 +256,5 @@ fn work_on_a_return_that_has_gone_to_a_colleague_is_flagged() {
         .after(OFFICE, Action::Edit(Edit::Assign { visit, swap }))
         .after(ENGINEER, note("Fitted"))
         .after(COLLEAGUE, note("On my way"));
-    assert_eq!(scene.flags(), [None, None, Some(Flag::Reassigned), None]);
+    assert_eq!(scene.flags(), [None, None, Some(Flag::Reassigned)]);
 }

@@ -1,9 +1,10 @@
 //! One item of a checklist: its control, and a line that says how it stands.
 
-use super::typed::Typed;
+use super::typed::{self, Typed};
 use crate::{
     components::{Choices, FilePicker, Icon, SyncBadge, defect_line, flag_line},
     pages::job::Shown,
+    state::Draft,
     words,
 };
 use icondata_lu as lu;
@@ -42,7 +43,14 @@ pub fn Line(job: Shown, at: ItemRef, item: Item) -> impl IntoView {
         value: job.select(move |row, _| row.job.checklist(at.checklist)?.value(at.item).cloned()),
     };
     let standing = job.select(move |row, state| question.standing(&row.job, state));
-    let said = move || standing.get().draw();
+    let draft = Draft::new(job.session, typed::form(job.id, at));
+    let is_typed = Memo::new(move |_| draft.typed(typed::ANSWER).is_some());
+    let said = move || {
+        let mut standing = standing.get();
+        // The badge is about the stored answer, which is not the one in the box.
+        standing.badge.take_if(|_| is_typed.get());
+        standing.draw()
+    };
     let control = match &item.kind {
         ItemKind::Tick => return tick(question, said.into_any()),
         ItemKind::Verdict => choices(question, VERDICTS.map(Value::Verdict).into()),
@@ -77,16 +85,17 @@ impl Question {
             return Standing::default();
         };
         let (answer, is_answered) = (list.answer(at.item), job.is_answered(at));
-        let photos = || job.photos().filter(|(_, photo)| photo.item == Some(at));
+        let photos = job.photos().filter(|(_, photo)| photo.item == Some(at));
+        let photos = Vec::from_iter(photos.map(|(_, photo)| &photo.images));
         let badge = state.badge_where(job.id, |intent| match &intent.action {
             Action::Answer { at: answered, .. } => *answered == at,
-            Action::PhotoStored(images) => photos().any(|(_, photo)| photo.images == *images),
+            Action::PhotoStored(images) => photos.contains(&images),
             _ => false,
         });
         let hints = [
             (item.is_required && !is_answered).then(|| "Required".into()),
             words::range(&item),
-            Some(photos().count())
+            Some(photos.len())
                 .filter(|n| *n > 0)
                 .map(|n| words::count(n, "photo")),
         ];

@@ -8,8 +8,8 @@ use crate::{
     components::{Card, Each, Reveal, SyncBadge, When},
     words,
 };
-use jobsheet_client::Badge;
-use jobsheet_domain::{Action, Checklist, ChecklistId, Form, Job, Kind, Record, VisitId};
+use jobsheet_client::{Badge, State};
+use jobsheet_domain::{Action, Checklist, ChecklistId, Form, Job, Kind, Record};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -25,9 +25,8 @@ struct Outline {
 #[component]
 pub fn Checklists(job: Shown) -> impl IntoView {
     let outlines = job.select(|row, state| {
-        let own = row.job.visit_for(state.audience()).map(|visit| visit.id);
         let lists = row.job.live_checklists();
-        Vec::from_iter(lists.map(|list| Outline::of(list, &row.job, own)))
+        Vec::from_iter(lists.map(|list| Outline::of(list, &row.job, state)))
     });
     let key = |it: &Outline| format!("{} {} {} {}", it.id, it.title, it.items, it.is_earlier);
     view! {
@@ -40,15 +39,35 @@ pub fn Checklists(job: Shown) -> impl IntoView {
 }
 
 impl Outline {
-    fn of(list: &Checklist, job: &Job, own: Option<VisitId>) -> Self {
-        let visit = job.visit(list.visit).filter(|visit| Some(visit.id) != own);
+    fn of(list: &Checklist, job: &Job, state: &State) -> Self {
         Self {
             id: list.id,
             title: title(list, job),
             items: list.items().len(),
-            is_earlier: visit.is_some_and(|visit| visit.status.is_over()),
+            is_earlier: is_earlier(list, job, state),
         }
     }
+}
+
+/// Whether a list is the record of a finished visit, while the user has another in hand.
+fn is_earlier(list: &Checklist, job: &Job, state: &State) -> bool {
+    let is_over = job.visit(list.visit).is_some_and(|it| it.status.is_over());
+    is_over && job.is_open_for(state.audience())
+}
+
+/// Why the visit cannot be signed or ended yet, if a box shows what has not been stored.
+pub(super) fn unsaved(job: Shown) -> Option<String> {
+    job.session.peek(|state| {
+        let held = &state.job(job.id)?.job;
+        let lists = held.live_checklists();
+        let lists = lists.filter(|list| !is_earlier(list, held, state));
+        let mut items = lists.flat_map(Checklist::items);
+        let (_, item) = items.find(|(at, _)| job.session.is_unsaved(&typed::form(job.id, *at)))?;
+        let label = words::quoted(&item.label);
+        Some(format!(
+            "What is typed for {label} is not saved. Save or correct it first."
+        ))
+    })
 }
 
 /// With its visit's number, if the job has several.
@@ -87,7 +106,11 @@ fn List(job: Shown, outline: Outline) -> impl IntoView {
         let items = job.peek(|job| job.checklist(checklist).map(Checklist::items));
         let items = items.into_iter().flatten();
         let lines = items.map(|(at, item)| view! { <item::Line job at item /> });
-        view! { <ul class="lines checklist">{lines.collect_view()}</ul> }
+        view! {
+            <fieldset disabled=outline.is_earlier>
+                <ul class="lines checklist">{lines.collect_view()}</ul>
+            </fieldset>
+        }
     };
     let unsent = move || Some(badge.get()).filter(|badge| *badge != Badge::Synced);
     view! {

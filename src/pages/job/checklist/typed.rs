@@ -2,19 +2,25 @@
 
 use super::item::Question;
 use crate::{
-    components::{Doubt, FormError, Kind, NumberQuery, TextField, When, on_submit},
+    components::{Doubt, FormError, Kind, NumberQuery, SelfSaving, TextField, When},
+    state::Draft,
     words,
 };
-use jobsheet_domain::{ItemKind, Quantity, Value};
+use jobsheet_domain::{ItemKind, ItemRef, JobId, Quantity, Value};
 use leptos::prelude::*;
 
-const ANSWER: &str = "answer";
+pub(super) const ANSWER: &str = "answer";
+
+pub(super) fn form(job: JobId, at: ItemRef) -> String {
+    format!("answer/{}/{}/{job}", at.checklist, at.item)
+}
 
 #[component]
 pub(super) fn Typed(question: Question) -> impl IntoView {
     let Question { job, at, .. } = question;
     let item = question.item.get_value();
-    let draft = job.draft(&format!("answer/{}/{}", at.checklist, at.item));
+    let label = words::item_label(&item);
+    let draft = Draft::new(job.session, form(job.id, at));
     let doubt = Doubt::default();
     let stored = move || match question.value.get() {
         Some(Value::Number(number)) => number.to_input(),
@@ -23,14 +29,10 @@ pub(super) fn Typed(question: Question) -> impl IntoView {
     };
     let store = move |value| draft.submit(job.session.act(job.id, question.answer(value)), drop);
     let save = move || {
-        // Leaving the page takes the focus too, when the form is already gone.
-        let Some(item) = question.item.try_get_value() else {
-            return;
-        };
         let Some(typed) = untrack(|| draft.typed(ANSWER)) else {
             return;
         };
-        match (typed.trim(), item.kind) {
+        match (typed.trim(), question.item.get_value().kind) {
             (text, _) if text == untrack(stored) => draft.discard(),
             ("", _) => store(None),
             (text, ItemKind::Number(scale)) => match scale.read(text) {
@@ -55,12 +57,12 @@ pub(super) fn Typed(question: Question) -> impl IntoView {
     let value = Signal::derive(move || draft.typed(ANSWER).unwrap_or_else(stored));
     let on_pick = Callback::new(move |number| store(Some(Value::Number(number))));
     view! {
-        <form class="typed" on:submit=on_submit(save) on:focusout=move |_| save()>
-            <TextField label=words::item_label(&item) kind value on_input />
+        <SelfSaving save>
+            <TextField label kind value on_input />
             <When holds=move || draft.typed(ANSWER).is_some()>
                 <button class="button">"Save"</button>
             </When>
-        </form>
+        </SelfSaving>
         <NumberQuery doubt on_pick />
         <FormError error=draft.error />
     }

@@ -4,11 +4,11 @@ mod viewer;
 
 use super::Shown;
 use crate::{
-    components::{Card, Each, FilePicker, Picture, SyncBadge, When, flag_line},
+    components::{Card, Confirm, Each, FilePicker, Picture, SyncBadge, When, flag_line},
     words,
 };
-use jobsheet_client::{Badge, State, Target};
-use jobsheet_domain::{Action, EvidenceId, Images, Job, Stamp};
+use jobsheet_client::{Badge, State};
+use jobsheet_domain::{EvidenceId, Images, Job, Stamp};
 use leptos::prelude::*;
 
 /// One photo as the screens show it.
@@ -44,14 +44,12 @@ impl Shots {
 }
 
 fn shots(job: &Job, state: &State) -> Vec<Shot> {
+    let badges = state.evidence_badges(job.id);
     let shots = job.photos().zip(1..).map(|((happening, photo), n)| {
         let item = photo.item.and_then(|at| job.item(at));
         let texts = [item.map_or("", |item| &item.label), &photo.caption];
         let texts = texts.into_iter().filter(|text| !text.is_empty());
-        let badge = state.badge_where(job.id, |intent| match &intent.action {
-            Action::PhotoStored(images) => *images == photo.images,
-            _ => Target::of(intent) == Target::Evidence(happening.id),
-        });
+        let badge = badges.get(&happening.id).copied().unwrap_or(Badge::Synced);
         let is_on_its_way = happening.is_on_its_way();
         Shot {
             id: happening.id,
@@ -129,6 +127,7 @@ pub fn Photos(job: Shown) -> impl IntoView {
                 <p class="muted">"None taken yet."</p>
             </When>
             {progress}
+            <Unstored job />
             <div class="buttons">
                 <FilePicker label="Add photo" is_multiple=true on_pick />
             </div>
@@ -136,6 +135,32 @@ pub fn Photos(job: Shown) -> impl IntoView {
                 <viewer::Viewer job shots viewed />
             </When>
         </Card>
+    }
+    .into_any()
+}
+
+/// A camera's photo may be nowhere else, so one that the disk refused is held for another try.
+#[component]
+fn Unstored(job: Shown) -> impl IntoView {
+    let count = Memo::new(move |_| job.session.intake.unstored(job.id));
+    view! {
+        <When holds=move || count.get() != 0>
+            <p class="muted">
+                {move || words::count(count.get(), "photo")}
+                " not saved. Free some space and try again before you close the app."
+            </p>
+            <div class="buttons">
+                <button class="button" on:click=move |_| job.session.retry_photos(job.id)>
+                    "Try again"
+                </button>
+                <Confirm
+                    label="Discard"
+                    question="Discard the unsaved photos?"
+                    answer="Yes, discard them"
+                    on_confirm=move || job.session.intake.discard(job.id)
+                />
+            </div>
+        </When>
     }
     .into_any()
 }

@@ -2,7 +2,7 @@
 
 use super::{Shot, Shots, picture};
 use crate::{
-    components::{Confirm, Each, FormError, Icon, SyncBadge, TextField, flag_line, on_submit},
+    components::{Confirm, Each, FormError, Icon, SelfSaving, SyncBadge, TextField, flag_line},
     pages::job::Shown,
     state::Draft,
     words,
@@ -91,7 +91,7 @@ fn Controls(job: Shown, id: EvidenceId, shot: Memo<Shot>) -> impl IntoView {
     let stored = move || shot.read().caption.clone();
     let value = Signal::derive(move || draft.typed(CAPTION).unwrap_or_else(stored));
     let submit = move |action| draft.submit(job.session.act(job.id, vec![action]), drop);
-    let save = on_submit(move || {
+    let save = move || {
         let (from, to) = untrack(|| (stored(), value.get().trim().to_owned()));
         match from == to {
             true => draft.discard(),
@@ -100,12 +100,12 @@ fn Controls(job: Shown, id: EvidenceId, shot: Memo<Shot>) -> impl IntoView {
                 swap: Swap { from, to },
             })),
         }
-    });
+    };
     view! {
-        <form class="typed" on:submit=save>
+        <SelfSaving save>
             <TextField label=CAPTION value on_input=move |text| draft.set(CAPTION, text) />
             <button class="button">"Save caption"</button>
-        </form>
+        </SelfSaving>
         <FormError error=draft.error />
         <div class="buttons quiet">
             <Confirm

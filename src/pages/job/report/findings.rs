@@ -51,10 +51,11 @@ fn defects(Sheet { job, .. }: &Sheet) -> Option<AnyView> {
 
 fn row(sheet: &Sheet, list: &Checklist, at: ItemRef, item: &Item) -> Vec<AnyView> {
     let has_several = list.answers_to(at.item).nth(1).is_some();
+    let engineer = sheet.job.visit(list.visit).and_then(|visit| visit.engineer);
     let answers = list.answers_to(at.item).map(|answer| {
         let (value, by) = (answer.value.as_ref(), answer.stamp.by);
         let mut text = value.map_or("Not answered".into(), |value| words::value(item, value));
-        if has_several {
+        if has_several || Some(by) != engineer {
             text += &format!(" ({})", sheet.person(by));
         }
         let defect = value.and_then(|value| words::defect(item, value));

@@ -3,18 +3,21 @@
 use super::sheet::{Sheet, cell, section, table};
 use crate::words;
 use jobsheet_browser::time;
-use jobsheet_domain::{Kind, Life, Line, Property, RecordId, Visit};
+use jobsheet_domain::{Kind, Life, Line, Property, RecordId, Setting, UserId, Visit};
 use leptos::prelude::*;
 
 /// Enough of a job's id to quote over the phone.
 const REFERENCE_CHARS: usize = 8;
 
 pub fn sections(sheet: &Sheet) -> Vec<AnyView> {
-    let blocks = [Some(job(sheet)), asset(sheet)].into_iter().flatten();
+    let setting = sheet.state.setting_of(sheet.job);
+    let blocks = [Some(job(sheet, &setting)), asset(sheet, &setting)]
+        .into_iter()
+        .flatten();
     let blocks = view! { <div class="blocks">{blocks.collect_view()}</div> }.into_any();
     let columns = ["Engineer", "Date", "Outcome"];
-    let rows = sheet.job.visits.iter().map(|it| visit(sheet, it)).collect();
-    let visits = table("Visits", &columns, rows);
+    let rows = sheet.job.visits.iter().map(|it| visit(sheet, it));
+    let visits = table("Visits", &columns, rows.chain(displaced(sheet)).collect());
     [letterhead(sheet), blocks]
         .into_iter()
         .chain(visits)
@@ -53,27 +56,30 @@ fn letterhead(Sheet { job, state, .. }: &Sheet) -> AnyView {
     .into_any()
 }
 
-fn job(sheet: &Sheet) -> AnyView {
+fn job(sheet: &Sheet, Setting { site, .. }: &Setting) -> AnyView {
     let details = &sheet.job.details;
-    let site = sheet.state.site_of(sheet.job);
-    let address = match (details.address.as_str(), site) {
-        ("", Some(site)) => site.properties.get(Property::Address),
-        (address, _) => address,
+    let address = match details.address.as_str() {
+        "" => site.get(Property::Address),
+        address => address,
     };
     let shown = [
         ("Work", details.title.as_str()),
         ("Customer", &details.customer),
-        ("Site", site.map_or("", |site| site.name())),
+        ("Site", site.get(Property::Name)),
         ("Address", address),
         ("Request", &details.description),
     ];
-    facts("Job", &shown, sheet.signed.mark(&[Line::Details]))
+    facts(
+        "Job",
+        &shown,
+        sheet.signed.mark(&[Line::Details, Line::Site]),
+    )
 }
 
-fn asset(sheet: &Sheet) -> Option<AnyView> {
-    let properties = &sheet.state.asset_of(sheet.job)?.properties;
+fn asset(sheet: &Sheet, Setting { asset, .. }: &Setting) -> Option<AnyView> {
+    asset.iter().next()?;
     let shown = Kind::Asset.properties().iter();
-    let shown = Vec::from_iter(shown.map(|it| (words::record::property(*it), properties.get(*it))));
+    let shown = Vec::from_iter(shown.map(|it| (words::record::property(*it), asset.get(*it))));
     Some(facts("Asset", &shown, sheet.signed.mark(&[Line::Asset])))
 }
 
@@ -94,14 +100,10 @@ fn facts(title: &str, facts: &[(&'static str, &str)], mark: Option<AnyView>) -> 
 
 fn visit(sheet: &Sheet, visit: &Visit) -> Vec<AnyView> {
     let Sheet { job, state, .. } = sheet;
-    let record = visit
-        .engineer
-        .and_then(|it| state.record(RecordId::registration(it)));
-    let mut engineer = words::assignee(visit, state);
-    match record.map_or("", |record| record.properties.get(Property::Registration)) {
-        "" => {}
-        number => engineer += &format!("\nRegistration {number}"),
-    }
+    let engineer = match visit.engineer {
+        Some(user) => registered(sheet, user),
+        None => words::assignee(visit, state),
+    };
     let ending = job.ending(visit.id);
     let planned_ms = visit.schedule.map(|schedule| schedule.start_ms);
     let date_ms = ending.map(|it| it.stamp.done_ms).or(planned_ms);
@@ -115,4 +117,28 @@ fn visit(sheet: &Sheet, visit: &Visit) -> Vec<AnyView> {
         cell(date_ms.map_or("To be arranged".into(), time::date)),
         sheet.marked(outcome.into(), &lines),
     ]
+}
+
+/// A row for each engineer whose work is on the report, though the job is no longer theirs.
+fn displaced(sheet: &Sheet) -> Vec<Vec<AnyView>> {
+    let (job, mut seen) = (sheet.job, Vec::new());
+    let mut rows = Vec::new();
+    for stamp in job.stamps() {
+        let person = sheet.state.people().get(stamp.by);
+        let is_engineer = person.is_some_and(|it| !it.role.is_office());
+        if is_engineer && !job.has_engineer(stamp.by) && !seen.contains(&stamp.by) {
+            seen.push(stamp.by);
+            let (name, date) = (registered(sheet, stamp.by), time::date(stamp.done_ms));
+            rows.push([name, date, "Handed over".into()].map(cell).into());
+        }
+    }
+    rows
+}
+
+fn registered(sheet: &Sheet, user: UserId) -> String {
+    let record = sheet.state.record(RecordId::registration(user));
+    match record.map_or("", |record| record.properties.get(Property::Registration)) {
+        "" => sheet.person(user),
+        number => format!("{}\nRegistration {number}", sheet.person(user)),
+    }
 }

@@ -14,7 +14,7 @@ use super::{
     steps::Steps,
 };
 use crate::{
-    components::{BackLink, Each, Icon, Loading, PageTitle, When},
+    components::{BackLink, Each, Icon, Notice, PageTitle, Pictures, When},
     state::Session,
     words,
 };
@@ -48,14 +48,17 @@ pub fn ReportPage() -> impl IntoView {
 
 #[component]
 fn Report(job: Shown) -> impl IntoView {
-    let Loading(loading) = Loading::default();
-    provide_context(Loading(loading));
+    let pictures = Pictures::default();
+    provide_context(pictures);
     let title = job.select(|row, _| format!("Report: {}", words::title(&row.job.details.title)));
     let records = job.session.select(|state| state.records_version());
     let signed = Memo::new(move |_| {
         records.get();
-        let row = job.row.get()?;
-        Some(job.session.peek(|state| Signed::of(&row.job, state)))
+        let (row, now_ms) = (job.row.get()?, job.session.now_ms.get());
+        Some(
+            job.session
+                .peek(|state| Signed::of(&row.job, state, now_ms)),
+        )
     });
     let draw = move |sections: fn(&Sheet) -> Vec<AnyView>| {
         move || {
@@ -83,7 +86,7 @@ fn Report(job: Shown) -> impl IntoView {
             </figure>
         }
     };
-    let is_waiting = move || loading.get() + job.session.intake.waiting(job.id) > 0;
+    let is_waiting = move || pictures.loading.get() + job.session.intake.waiting(job.id) > 0;
     view! {
         <header class="page-head">
             <PageTitle title />
@@ -92,6 +95,15 @@ fn Report(job: Shown) -> impl IntoView {
                 {move || if is_waiting() { "Loading photos…" } else { "Print or save PDF" }}
             </button>
         </header>
+        <When holds=move || !is_waiting() && pictures.missing.get() != 0>
+            <Notice icon=lu::LuImageOff>
+                {move || words::count(pictures.missing.get(), "photo")}
+                " could not be loaded, and would be missing from the PDF. "
+                <button class="button" on:click=move |_| pictures.look_again.notify()>
+                    "Try again"
+                </button>
+            </Notice>
+        </When>
         <div class="report" role="document" aria-label="Report">
             {draw(body)}
             <When holds=move || !shots.0.read().is_empty()>

@@ -3,7 +3,7 @@
 
 use crate::{
     components::{FormError, Reveal, TextField, on_submit},
-    pages::job::Shown,
+    pages::job::{Shown, checklist},
     words,
 };
 use jobsheet_domain::{Action, Signature, Signer};
@@ -14,7 +14,8 @@ const _: () = assert!(Signature::WIDTH == 600 && Signature::HEIGHT == 240);
 /// Points nearer than this add size and no shape.
 const LEAST_STEP: u16 = 2;
 const NAME: &str = "Name";
-const STROKES: &str = "strokes";
+/// The signature as the pen left it, so that it covers what was on the screen then.
+const DRAWN: &str = "drawn";
 
 type Strokes = Vec<Vec<(u16, u16)>>;
 
@@ -35,7 +36,8 @@ pub fn ink(strokes: &Strokes) -> String {
 pub fn Sign(job: Shown, signer: Signer) -> impl IntoView {
     let role = words::signer(signer);
     let draft = job.draft(&format!("signature/{role}"));
-    let kept: Strokes = serde_json::from_str(&untrack(|| draft.text(STROKES))).unwrap_or_default();
+    let drawn = move || serde_json::from_str::<Signature>(&untrack(|| draft.text(DRAWN))).ok();
+    let kept = drawn().map(|it| it.strokes).unwrap_or_default();
     let (is_open, strokes) = (RwSignal::new(!kept.is_empty()), RwSignal::new(kept));
     let own_name = move || match signer {
         Signer::Customer => String::new(),
@@ -43,8 +45,8 @@ pub fn Sign(job: Shown, signer: Signer) -> impl IntoView {
     };
     let name = Signal::derive(move || draft.typed(NAME).unwrap_or_else(own_name));
     let keep = Callback::new(move |()| {
-        let json = serde_json::to_string(&*strokes.read_untracked());
-        draft.set(STROKES, json.unwrap_or_default());
+        let json = serde_json::to_string(&over_report(job, signer, strokes.get_untracked()));
+        draft.set(DRAWN, json.unwrap_or_default());
     });
     let clear = move |_| {
         strokes.set(Strokes::new());
@@ -55,15 +57,12 @@ pub fn Sign(job: Shown, signer: Signer) -> impl IntoView {
         is_open.set(false);
     };
     let sign = move || {
-        let lines = job.session.peek(|state| {
-            let row = state.job(job.id)?;
-            Some(row.job.lines(state.asset_of(&row.job)))
-        });
+        if let Some(refusal) = checklist::unsaved(job) {
+            return draft.error.set(Some(refusal));
+        }
         let signature = Signature {
-            signer,
             name: name.get_untracked().trim().into(),
-            strokes: strokes.get_untracked(),
-            covers: lines.into_iter().flatten().map(|(_, it)| it).collect(),
+            ..drawn().unwrap_or_else(|| over_report(job, signer, Strokes::new()))
         };
         let signing = job
             .session
@@ -99,6 +98,23 @@ pub fn Sign(job: Shown, signer: Signer) -> impl IntoView {
         </Reveal>
     }
     .into_any()
+}
+
+/// A nameless signature that covers the report as it is now.
+fn over_report(job: Shown, signer: Signer, strokes: Strokes) -> Signature {
+    let shown = job.session.peek(|state| {
+        let job = &state.job(job.id)?.job;
+        let setting = state.setting_of(job);
+        Some((job.lines(&setting), setting))
+    });
+    let (lines, setting) = shown.unwrap_or_default();
+    Signature {
+        signer,
+        name: String::new(),
+        strokes,
+        covers: lines.into_iter().map(|(_, it)| it).collect(),
+        setting,
+    }
 }
 
 #[component]

@@ -35,8 +35,8 @@ impl<'a> Sheet<'a> {
 }
 
 impl Signed {
-    pub fn of(job: &Job, state: &State) -> Self {
-        let lines = job.lines(state.asset_of(job));
+    pub fn of(job: &Job, state: &State, now_ms: i64) -> Self {
+        let lines = job.lines(&state.setting_of(job));
         let mut seen = Vec::new();
         let standing = job.signatures().rev().filter(|(it, signature)| {
             let key = (it.stamp.by, signature.signer);
@@ -44,15 +44,25 @@ impl Signed {
             seen.push(key);
             is_latest
         });
-        let standing = standing.map(|(it, signed)| (it.id, signed.signer, signed.coverage(&lines)));
+        let standing = standing.map(|(it, signature)| {
+            let mut coverage = signature.coverage(&lines);
+            for line in job.overruns(it.stamp.done_ms, now_ms) {
+                if !coverage.later.contains(&line) {
+                    coverage.later.push(line);
+                }
+            }
+            (it.id, signature.signer, coverage)
+        });
         Self(standing.collect())
     }
 
-    /// Measured against the customer's last signature, and then the engineer's.
+    /// Names the first signer, the customer before the engineer, who signed without seeing one of
+    /// `lines`. Two engineers may each have taken the signature for their own work.
     pub fn mark(&self, lines: &[Line]) -> Option<AnyView> {
         let has_missed = |signer: &Signer| {
-            let last = self.0.iter().find(|(_, it, _)| it == signer);
-            last.is_some_and(|(.., coverage)| lines.iter().any(|it| coverage.later.contains(it)))
+            let theirs = || self.0.iter().filter(|(_, it, _)| it == signer);
+            let is_unseen = |line| theirs().all(|(.., coverage)| coverage.later.contains(line));
+            theirs().next().is_some() && lines.iter().any(is_unseen)
         };
         let signer = [Signer::Customer, Signer::Engineer]
             .into_iter()
