@@ -9,12 +9,12 @@ import { carriesIntents, SYNC_PATH } from "../support/exchange.ts";
 import { holdReply, noSignal } from "../support/faults.ts";
 import { freeze, thaw } from "../support/freeze.ts";
 import type { Interception } from "../support/link.ts";
+import { IMAGE_PATH } from "../support/photos.ts";
 import { Records } from "../support/records.ts";
 import { Server } from "../support/server.ts";
 import { rawPresses, roundTrip } from "./floors.ts";
 import { type Drain, drain, queue } from "./outbox.ts";
 import { addPhotos } from "./photos.ts";
-import { IMAGE_PATH } from "../support/photos.ts";
 import { byScript, byTouch } from "./presses.ts";
 import { median, percentile, publish, record } from "./report.ts";
 import { coldStart, type Filling, firstSync, keystrokes, taps } from "./screens.ts";
@@ -45,7 +45,8 @@ const nextJobs = (count: number, owner = engineer): ReturnType<typeof makeJobs> 
   makeJobs(seed, (made += count) - count, count, owner);
 
 function jobsHeld(): number {
-  const query = "SELECT COUNT(*) AS n FROM feed WHERE audience = ? AND present";
+  const query =
+    "SELECT COUNT(*) AS n FROM feed JOIN jobs ON id = unit_id WHERE audience = ? AND present";
   return server.sql<{ n: number }>(query, engineer)[0]?.n ?? 0;
 }
 

@@ -24,13 +24,13 @@ export async function taps(
   const [opens, badges]: [number[], number[]] = [[], []];
   for (let n = first; n < first + count; n++) {
     await app.go("Jobs");
-    await app.field(label).fill(`(${n})`);
+    await app.field("Search jobs").fill(`(${n})`);
     opens.push(await lap(app.tab, "click", ["h1", `(${n})`], () => byScript(app.row(`(${n})`))));
     const start = (): Promise<void> => press(app.button("Start work"));
     badges.push(await lap(app.tab, "click", [".job-head .badge", WAITING], start));
   }
   await app.go("Jobs");
-  await app.field(label).fill("");
+  await app.field("Search jobs").fill("");
   return { opens, badges };
 }
 
@@ -47,8 +47,8 @@ export async function keystrokes(app: App, label: string, words: string[]): Prom
     addEventListener("keypress", () => window.laps.push(time()), { capture: true });
   });
   for (const word of words) {
-    await app.field("Search jobs").pressSequentially(word, { delay: 60 });
-    await app.field("Search jobs").fill("");
+    await app.field(label).pressSequentially(word, { delay: 60 });
+    await app.field(label).fill("");
   }
   return app.tab.evaluate(() => Promise.all(window.laps.splice(0)));
 }

@@ -46,10 +46,11 @@ async function story(phone: Device, computer: Device, server: Server): Promise<B
   return shots;
 }
 
-/** A checklist, photos and a signed report. */
+/** A site, a checklist and a report. */
 async function visit(phone: Device, computer: Device): Promise<Buffer[]> {
   const sections: Partial<Record<string, string[]>> = {
-    visit: ["Boiler service", "Photos"],
+    site: ["Site"],
+    visit: ["Boiler service"],
     report: ["Defects"],
   };
   const shots: Buffer[] = [];

@@ -5,10 +5,10 @@ import type { App } from "./app.ts";
 import type { Upload } from "./photos.ts";
 
 /** A looping scrawl, in fractions of the pad. */
-const SCRAWL = Array.from({ length: 14 }, (_, n) => [
+const SCRAWL = Array.from({ length: 14 }, (_, n): [number, number] => [
   0.15 + n * 0.05 - 0.07 * Math.sin(n * 1.3),
   0.5 + (0.3 - n * 0.012) * Math.cos(n * 1.3),
-]) as [number, number][];
+]);
 
 export class Visit {
   readonly #app: App;

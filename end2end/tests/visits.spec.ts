@@ -1,4 +1,4 @@
-import { DISPATCHER, ENGINEER, SECOND_ENGINEER } from "../support/api.ts";
+import { DISPATCHER, SECOND_ENGINEER } from "../support/api.ts";
 import { App, SYNCED, WAITING } from "../support/app.ts";
 import { expect, test } from "../support/day.ts";
 import { photos } from "../support/photos.ts";

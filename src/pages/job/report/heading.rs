@@ -114,7 +114,7 @@ fn visit(sheet: &Sheet, visit: &Visit) -> Vec<AnyView> {
     let lines = Vec::from_iter(ending.map(|it| Line::Evidence(it.id)));
     vec![
         cell(engineer),
-        cell(date_ms.map_or("To be arranged".into(), time::date)),
+        cell(date_ms.map_or("Not set".into(), time::date)),
         sheet.marked(outcome.into(), &lines),
     ]
 }
