@@ -25,11 +25,11 @@ pub use badge::{
 pub use confirm::Confirm;
 pub use file_picker::FilePicker;
 pub use flow::{Each, Reveal, When};
-pub use form::{Choices, DraftField, FormError, Kind, Picker, TextField, on_submit};
+pub use form::{Choices, DraftField, FormError, Kind, Picker, SelfSaving, TextField, on_submit};
 pub use frame::{BackLink, Card, EmptyState, Gate, Notice, PageTitle};
 pub use icon::Icon;
 pub use number::{Doubt, NumberQuery};
-pub use picture::{Loading, Picture};
+pub use picture::{Picture, Pictures};
 pub use record_search::RecordSearch;
 pub use shell::Shell;
 pub use timers::{DayTotal, TimerWarning};
