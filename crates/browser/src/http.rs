@@ -7,7 +7,7 @@ use jobsheet_protocol::{CSRF_HEADER, USER_HEADER};
 use js_sys::{Date, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortController, ReadableWritablePair, RequestCache, Response};
+use web_sys::{AbortController, Blob, ReadableWritablePair, RequestCache, Response};
 
 /// Until the headers of the answer, for an empty request.
 const ANSWER_MS: u32 = 15_000;
@@ -56,6 +56,14 @@ pub(crate) async fn upload(path: &str, user: &str, jpeg: Vec<u8>) -> Option<Answ
     let upload_ms = jpeg.len() / SLOWEST_JPEG_BYTES_PER_MS;
     let body = Uint8Array::from(jpeg.as_slice());
     send(request, Some(body.into()), upload_ms)
+        .await?
+        .into_answer()
+}
+
+pub(crate) async fn post_file(path: &str, json: &Blob) -> Option<Answer> {
+    let request = begin(Method::POST, path, "application/json");
+    let upload_ms = json.size() as usize / SLOWEST_JPEG_BYTES_PER_MS;
+    send(request, Some(json.into()), upload_ms)
         .await?
         .into_answer()
 }

@@ -34,10 +34,12 @@ pub mod page;
 pub mod panic;
 pub mod photos;
 pub mod recovery;
+pub mod remote;
 pub mod runtime;
 pub mod shell;
 pub mod store;
 pub mod sync;
 pub mod time;
+pub mod worker;
 
 pub use error::Error;

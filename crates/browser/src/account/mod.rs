@@ -8,12 +8,11 @@ pub(crate) use memory::current;
 pub use memory::{Remembered, SignIn, on_change, remembered};
 pub use stranded::Stranded;
 
-use crate::{Error, boot_check, device, http, lock::Lock, notice::Notice};
+use crate::{Error, boot_check, device, lock::Lock, notice::Notice, remote::call};
 use gloo_net::http::Method;
 use jobsheet_client::StorageError;
 use jobsheet_protocol::{ApiError, Credentials, PasswordChange, Setup, Welcome, paths};
 use memory::{Current, remember};
-use serde::de::DeserializeOwned;
 
 /// Held while the cookie may change, so that an old sign-out cannot end a new sign-in.
 const COOKIE_LOCK: &str = "jobsheet-cookie";
@@ -69,18 +68,4 @@ async fn enter(path: &str, form: Option<String>) -> Result<SignIn, AccountError>
     // This may have been the version's first chance to migrate.
     let stored = remember(profile, None).await;
     Ok(stored.inspect_err(|_| boot_check::fail())?)
-}
-
-async fn call<T: DeserializeOwned>(
-    method: Method,
-    path: &str,
-    json: Option<String>,
-) -> Result<T, AccountError> {
-    let answer = http::call(method, path, json).await;
-    let answer = answer.ok_or(AccountError::Unreachable)?;
-    match answer.api_error() {
-        Some(error) => Err(AccountError::Refused(error)),
-        None if answer.status != 200 => Err(AccountError::Unreachable),
-        None => serde_json::from_str(&answer.body).map_err(|_| AccountError::Unreachable),
-    }
 }
