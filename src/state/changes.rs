@@ -13,6 +13,7 @@ pub const ENGINEER: &str = "Engineer";
 pub const PLACE: &str = "Place";
 pub const URGENT: &str = "Urgent";
 pub const CUSTOMER: &str = "Customer";
+pub const SERVICE: &str = "Service";
 pub const ITEMS: &str = "Items";
 
 /// Inputs follow what is saved until they are touched. From then on the draft holds the user's
@@ -46,9 +47,14 @@ impl Changes {
         }
     }
 
+    /// What was saved when the user first touched the value.
+    pub fn seen<T: DeserializeOwned>(self, name: &str) -> Option<T> {
+        self.chosen(&replaced(name))
+    }
+
     /// `None` if the value is untouched, or is back as it was.
     pub fn swap<T: DeserializeOwned + PartialEq>(self, name: &str, to: T) -> Option<Swap<T>> {
-        let from = self.chosen(&replaced(name))?;
+        let from = self.seen(name)?;
         (from != to).then_some(Swap { from, to })
     }
 
@@ -88,6 +94,7 @@ impl Changes {
             Edit::Reschedule { swap, .. } => self.saw(START, swap),
             Edit::Customer { swap } => self.saw(CUSTOMER, swap),
             Edit::Items { swap } => self.saw(ITEMS, swap),
+            Edit::Service { swap } => self.saw(SERVICE, &**swap),
             Edit::Note { .. } | Edit::Caption { .. } | Edit::Time { .. } => {}
         }
     }

@@ -7,7 +7,7 @@ use super::{
 use jobsheet_client::{Refusal, State};
 use jobsheet_domain::{
     Action, Edit, Field, Images, Intent, Item, ItemRef, Place, Properties, Property, Quantity,
-    RecordId, Rejection, Status, Step, Swap, Value,
+    RecordId, Rejection, Service, Status, Step, Swap, Value,
 };
 
 /// The page of the job or record that an intent is about.
@@ -51,6 +51,18 @@ pub fn deed(intent: &Intent, state: &State) -> String {
         Action::PhotoStored(images) => format!("upload {}", photo_named(intent, images, state)),
         Action::Sign(it) => format!("add the {}’s signature", signer(it.signer).to_lowercase()),
         Action::AcceptEvidence { .. } => "accept the flagged evidence".into(),
+        Action::Resolve {
+            completion: None, ..
+        } => "leave a rejected change as it is".into(),
+        Action::Resolve {
+            completion: Some(it),
+            ..
+        } => {
+            format!(
+                "complete the job after all, for {}",
+                person(Some(it.engineer), state)
+            )
+        }
         Action::CreateRecord { properties, .. } => format!("create {}", name(properties)),
         Action::AddAsset { properties, .. } => format!("add the asset {}", name(properties)),
         Action::Archive { asset, is_archived } => {
@@ -182,6 +194,7 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Time { .. } => "recorded time",
         Edit::Customer { .. } => "customer",
         Edit::Items { .. } => "checklist",
+        Edit::Service { .. } => "service",
     }
     .to_lowercase()
 }
@@ -211,10 +224,24 @@ pub(super) fn values(edit: &Edit, state: &State) -> (String, String) {
         Edit::Time { swap, .. } => both(swap, |it| span(*it)),
         Edit::Customer { swap } => both(swap, |it| record_named(*it, state)),
         Edit::Items { swap } => both(swap, |it| format!("one of {}", count(it.len(), "item"))),
+        Edit::Service { swap } => both(swap, |it| service(it, state)),
     }
 }
 
-fn place(place: Option<Place>, state: &State) -> String {
+/// Everything about a recurring service but its title.
+fn service(service: &Service, state: &State) -> String {
+    format!(
+        "{}, {} from {}, for {}, with {} as its checklist, raised {} ahead",
+        place(service.place, state),
+        record::interval(service.every),
+        schedule(Some(service.first)),
+        person(service.engineer, state),
+        record_named(service.template, state),
+        count(service.lead_days as usize, "day"),
+    )
+}
+
+pub fn place(place: Option<Place>, state: &State) -> String {
     let site = record_named(place.map(|place| place.site), state);
     let asset = place.and_then(|place| state.record(place.site)?.asset(place.asset?));
     match asset {

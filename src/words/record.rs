@@ -1,7 +1,7 @@
 //! Customers, sites, assets, templates and parts.
 
 use super::quoted;
-use jobsheet_domain::{Asset, Content, Kind, Properties, Property, Record};
+use jobsheet_domain::{Asset, Content, Interval, Kind, Properties, Property, Record};
 
 pub fn property(property: Property) -> &'static str {
     match property {
@@ -29,6 +29,7 @@ pub fn kind(kind: Kind) -> &'static str {
         Kind::Asset => "asset",
         Kind::Template => "checklist template",
         Kind::Part => "part",
+        Kind::Service => "recurring service",
         Kind::Letterhead => "letterhead",
         Kind::Registration => "registration",
     }
@@ -56,6 +57,16 @@ pub fn summary(record: &Record) -> String {
     };
     let items = super::count(template.items.len(), "item");
     format!("Version {} · {items}", template.version)
+}
+
+/// "every 6 months".
+pub fn interval(interval: Interval) -> String {
+    match interval {
+        Interval::Weeks(1) => "every week".into(),
+        Interval::Months(1) => "every month".into(),
+        Interval::Weeks(count) => format!("every {count} weeks"),
+        Interval::Months(count) => format!("every {count} months"),
+    }
 }
 
 /// Says which of a template's items, counting from 0, a problem is with.

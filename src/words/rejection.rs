@@ -18,7 +18,7 @@ pub fn not_accepted(error: &ActError, state: &State) -> String {
 }
 
 /// A clause, to follow a colon.
-pub(super) fn reason(rejection: &Rejection, state: &State) -> String {
+pub fn reason(rejection: &Rejection, state: &State) -> String {
     match rejection {
         Rejection::Reassigned { to: None } => "it was taken off your list".into(),
         Rejection::Reassigned { to } => format!("it was reassigned to {}", person(*to, state)),
@@ -94,6 +94,9 @@ fn name(subject: Subject) -> String {
         Subject::Start => "the start",
         Subject::Duration => "the duration",
         Subject::Timeline => "the timeline",
+        Subject::Site => "the site",
+        Subject::Interval => "the number of weeks or months",
+        Subject::LeadDays => "the number of days ahead",
         Subject::DeviceClock => "this device’s clock",
     }
     .into()
@@ -124,6 +127,11 @@ fn range(subject: Subject) -> String {
             let days = limits::BLOCK_MS / (24 * 60 * 60 * 1_000);
             format!("needs a start and a later end, at most {days} days apart")
         }
+        Subject::Interval => {
+            let (least, most) = limits::SERVICE_INTERVAL.into_inner();
+            format!("must be from {least} to {most}")
+        }
+        Subject::LeadDays => format!("must be from 0 to {}", limits::SERVICE_LEAD_DAYS),
         Subject::Range => "cannot end below its start, or go past a billion".into(),
         Subject::Property(Property::Logo) => "is not an image".into(),
         Subject::Property(Property::TimeZone) => "must be a name such as Europe/London".into(),

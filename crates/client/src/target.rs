@@ -24,7 +24,7 @@ pub enum Target {
     /// Stopping whichever timer is running.
     Timer,
     Parts,
-    /// Accepting flagged evidence.
+    /// Accepting flagged evidence, or resolving a rejection.
     Flags,
     /// The whole record: its creation or archiving.
     Record,
@@ -36,6 +36,8 @@ pub enum Target {
     Customer,
     /// A template's.
     Items,
+    /// Where, when and by whom a recurring service is done.
+    Service,
 }
 
 impl Target {
@@ -58,7 +60,7 @@ impl Target {
             Action::PhotoStored(_) => Self::Evidence(crate::photo::twin(intent.id).into()),
             Action::Remove { evidence } => Self::Evidence(*evidence),
             Action::AddPart { .. } => Self::Parts,
-            Action::AcceptEvidence { .. } => Self::Flags,
+            Action::AcceptEvidence { .. } | Action::Resolve { .. } => Self::Flags,
             Action::CreateRecord { .. } => Self::Record,
             Action::AddAsset { asset, .. } => Self::Asset(*asset),
             Action::Archive { asset, .. } => asset.map_or(Self::Record, Self::Asset),
@@ -80,6 +82,7 @@ impl Target {
             } => Self::Property(asset, property),
             Edit::Customer { .. } => Self::Customer,
             Edit::Items { .. } => Self::Items,
+            Edit::Service { .. } => Self::Service,
         }
     }
 }

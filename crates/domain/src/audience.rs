@@ -43,7 +43,10 @@ impl Job {
 impl Record {
     /// The office holds every record. Of the rest, an engineer holds only their jobs' sites.
     pub fn is_for_everyone(&self) -> bool {
-        !matches!(self.content, Content::Customer | Content::Site(_))
+        !matches!(
+            self.content,
+            Content::Customer | Content::Site(_) | Content::Service(_)
+        )
     }
 }
 

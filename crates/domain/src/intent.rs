@@ -1,9 +1,9 @@
 //! What people do to jobs and records.
 
 use crate::{
-    Activity, AssetId, ChecklistId, Details, EvidenceId, Field, Form, Images, IntentId, Item,
-    ItemRef, Part, Photo, Place, Properties, Property, Quantity, RecordId, Schedule, Signature,
-    Span, Stamp, Step, UnitId, UserId, Value, VisitId,
+    Activity, AssetId, ChecklistId, Completion, Details, EvidenceId, Field, Form, Images, IntentId,
+    Item, ItemRef, Part, Photo, Place, Properties, Property, Quantity, RecordId, Schedule, Service,
+    Signature, Span, Stamp, Step, UnitId, UserId, Value, VisitId,
 };
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -81,6 +81,12 @@ pub enum Action {
     AcceptEvidence {
         stamps: Vec<Stamp>,
     },
+    /// The office has dealt with an engineer's rejected intent.
+    Resolve {
+        rejected: IntentId,
+        /// `None` leaves the job as it is.
+        completion: Option<Completion>,
+    },
     CreateRecord {
         record: NewRecord,
         properties: Properties,
@@ -118,6 +124,7 @@ pub enum NewRecord {
     Site { customer: Option<RecordId> },
     Template { items: Vec<Item> },
     Part,
+    Service(Service),
 }
 
 /// A change to one value, which clashes if someone else changed that value first.
@@ -169,6 +176,10 @@ pub enum Edit {
     Items {
         swap: Swap<Vec<Item>>,
     },
+    /// Only the fields that differ between the two sides are changed.
+    Service {
+        swap: Box<Swap<Service>>,
+    },
 }
 
 /// A new value and the one that the user saw it replace.
@@ -196,9 +207,12 @@ impl Action {
             Self::Edit(Edit::Note { .. }) => "edit_note",
             Self::Edit(Edit::Caption { .. }) => "edit_caption",
             Self::Edit(Edit::Time { .. }) => "correct_time",
-            Self::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. }) => {
-                "edit_record"
-            }
+            Self::Edit(
+                Edit::Property { .. }
+                | Edit::Customer { .. }
+                | Edit::Items { .. }
+                | Edit::Service { .. },
+            ) => "edit_record",
             Self::Cancel { .. } => "cancel_job",
             Self::Delete => "delete_job",
             Self::Step { step, .. } => match step {
@@ -223,6 +237,7 @@ impl Action {
             Self::PhotoStored(_) => "photo_stored",
             Self::Sign(_) => "sign",
             Self::AcceptEvidence { .. } => "accept_evidence",
+            Self::Resolve { .. } => "resolve",
             Self::CreateRecord { .. } => "create_record",
             Self::AddAsset { .. } => "add_asset",
             Self::Archive { .. } => "archive",
@@ -251,7 +266,12 @@ impl Action {
         matches!(
             self,
             Self::CreateRecord { .. }
-                | Self::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. })
+                | Self::Edit(
+                    Edit::Property { .. }
+                        | Edit::Customer { .. }
+                        | Edit::Items { .. }
+                        | Edit::Service { .. }
+                )
                 | Self::AddAsset { .. }
                 | Self::Archive { .. }
         )

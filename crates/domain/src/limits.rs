@@ -41,6 +41,9 @@ pub const SITE_ASSETS: usize = 1_000;
 pub const LOGO_CHARS: usize = 120_000;
 /// The size of one part quantity, in whole units.
 pub const PART_UNITS: i64 = 1_000_000;
+/// The weeks or months between a service's jobs.
+pub const SERVICE_INTERVAL: RangeInclusive<u32> = 1..=120;
+pub const SERVICE_LEAD_DAYS: u32 = 365;
 pub const VISIT_MINUTES: RangeInclusive<u32> = 1..=14 * 24 * 60;
 /// The years 2000 to 2199.
 pub const VISIT_START_MS: RangeInclusive<i64> = 946_684_800_000..=7_258_118_399_999;

@@ -1,6 +1,6 @@
-//! What the firm keeps between jobs: customers, sites, templates, parts and its letterhead.
+//! What the firm keeps between jobs: customers, sites, templates, parts, services and its letterhead.
 
-use crate::{AssetId, Form, Item, PastVisit, RecordId, limits};
+use crate::{AssetId, Field, Form, Item, PastVisit, RecordId, Service, limits};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,6 +22,7 @@ pub enum Content {
     Site(Site),
     Template(Template),
     Part,
+    Service(Service),
     /// At [`RecordId::LETTERHEAD`]. Its first edit creates it.
     Letterhead,
     /// At [`RecordId::registration`]. Its first edit creates it.
@@ -61,6 +62,7 @@ pub enum Kind {
     Asset,
     Template,
     Part,
+    Service,
     Letterhead,
     Registration,
 }
@@ -101,6 +103,7 @@ impl Record {
             Content::Site(_) => Kind::Site,
             Content::Template(_) => Kind::Template,
             Content::Part => Kind::Part,
+            Content::Service(_) => Kind::Service,
             Content::Letterhead => Kind::Letterhead,
             Content::Registration => Kind::Registration,
         }
@@ -122,6 +125,28 @@ impl Record {
             Content::Site(site) => Some(site),
             _ => None,
         }
+    }
+
+    pub fn service(&self) -> Option<&Service> {
+        match &self.content {
+            Content::Service(service) => Some(service),
+            _ => None,
+        }
+    }
+
+    /// What a site and its customer have for one of a job's details.
+    pub fn detail<'a>(&'a self, customer: Option<&'a Self>, field: Field) -> Option<&'a str> {
+        let (property, sources) = match field {
+            Field::Customer => (Property::Name, [customer, Some(self)]),
+            Field::Phone => (Property::Phone, [Some(self), customer]),
+            Field::Address => (Property::Address, [Some(self), customer]),
+            Field::Title | Field::AccessNotes | Field::Description | Field::Reference => {
+                return None;
+            }
+        };
+        let sources = sources.into_iter().flatten();
+        let mut texts = sources.map(|record| record.properties.get(property));
+        texts.find(|text| !text.is_empty())
     }
 
     pub fn asset(&self, id: AssetId) -> Option<&Asset> {
@@ -149,7 +174,7 @@ impl Kind {
             Self::Customer => &[Name, Phone, Email, Address],
             Self::Site => &[Name, Address, Phone, Hazards, AccessNotes],
             Self::Asset => &[Name, Make, Model, Serial, Location],
-            Self::Template => &[Name],
+            Self::Template | Self::Service => &[Name],
             Self::Part => &[Name, Code],
             Self::Letterhead => &[Name, Address, Phone, Email, Registration, TimeZone, Logo],
             Self::Registration => &[Registration],

@@ -100,4 +100,7 @@ pub enum Subject {
     Duration,
     Timeline,
     DeviceClock,
+    Site,
+    Interval,
+    LeadDays,
 }

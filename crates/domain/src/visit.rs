@@ -55,6 +55,27 @@ pub enum Step {
     Reopen,
 }
 
+/// A visit that was finished after all, and by whom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Completion {
+    pub visit: VisitId,
+    pub engineer: UserId,
+}
+
+impl Completion {
+    /// `None` unless `action` completes a visit.
+    pub fn claimed_by(engineer: UserId, action: &Action) -> Option<Self> {
+        match *action {
+            Action::Step {
+                visit,
+                step: Step::Complete,
+            } => Some(Self { visit, engineer }),
+            _ => None,
+        }
+    }
+}
+
 impl Schedule {
     pub const DEFAULT_MINUTES: u32 = 60;
 

@@ -38,6 +38,16 @@ CREATE TABLE sessions (
     is_revoked BOOLEAN NOT NULL DEFAULT FALSE
 );
 
+-- Accepting or withdrawing one deletes it.
+CREATE TABLE invitations (
+    email      TEXT   PRIMARY KEY,
+    name       TEXT   NOT NULL,
+    role       TEXT   NOT NULL,
+    token_hash TEXT   NOT NULL,
+    inviter_id TEXT   NOT NULL REFERENCES users (id),
+    expires_ms BIGINT NOT NULL
+);
+
 -- For the API. Revoking one deletes it.
 CREATE TABLE tokens (
     token_hash   TEXT    PRIMARY KEY,
@@ -49,16 +59,20 @@ CREATE TABLE tokens (
 );
 
 CREATE TABLE devices (
-    id          TEXT   PRIMARY KEY,
-    user_id     TEXT   NOT NULL REFERENCES users (id),
-    claimed_ms  BIGINT NOT NULL,
+    id           TEXT   PRIMARY KEY,
+    user_id      TEXT   NOT NULL REFERENCES users (id),
+    claimed_ms   BIGINT NOT NULL,
+    -- When the row was last written for a request of the device's.
+    contact_ms   BIGINT NOT NULL,
+    -- The device has stored every change up to this. NULL until a first sync or a refill is over.
+    held_version BIGINT,
     -- The rest is the device's own report, and NULL until it makes one.
-    queue_depth BIGINT,
+    queue_depth  BIGINT,
     -- When the oldest waiting entry was queued, by the server's clock. NULL if none is waiting.
-    oldest_ms   BIGINT,
-    repairs     BIGINT,
-    app_version TEXT,
-    reported_ms BIGINT
+    oldest_ms    BIGINT,
+    repairs      BIGINT,
+    app_version  TEXT,
+    reported_ms  BIGINT
 );
 
 -- Each device that a session has synced as. A browser whose data is cleared keeps its cookie.
@@ -87,9 +101,12 @@ CREATE INDEX jobs_by_site ON jobs (site_id, listed_ms, id) WHERE site_id IS NOT 
 
 -- No id is both here and in jobs.
 CREATE TABLE records (
-    id       TEXT PRIMARY KEY,
-    document TEXT NOT NULL
+    id         TEXT    PRIMARY KEY,
+    is_service BOOLEAN NOT NULL DEFAULT FALSE,
+    document   TEXT    NOT NULL
 );
+
+CREATE INDEX services ON records (id) WHERE is_service;
 
 -- A row that is not present shows that the audience once held the unit, or created it.
 CREATE TABLE feed (
@@ -118,7 +135,15 @@ CREATE TABLE audit (
     -- NULL if the intent was applied.
     rejection      TEXT,
     action_version INTEGER,
-    action         TEXT
+    action         TEXT,
+    -- The rejected intent that this one has dealt with.
+    resolves       TEXT
 );
 
 CREATE INDEX audit_by_unit ON audit (unit_id, commit_order);
+CREATE INDEX audit_rejections ON audit (commit_order) WHERE rejection IS NOT NULL;
+CREATE INDEX audit_resolutions ON audit (resolves, unit_id) WHERE resolves IS NOT NULL;
+-- The server raises a recurring service's jobs with the service as their device.
+CREATE INDEX audit_by_service ON audit (device_id, counter)
+    WHERE user_id = '00000000-0000-0000-0000-000000000000'
+    AND device_id <> '00000000-0000-0000-0000-000000000000';

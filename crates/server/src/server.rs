@@ -6,6 +6,7 @@ use crate::{
     demo, http,
     images::Images,
     notices::Notices,
+    services,
     store::{Store, firm, history, users},
     sweep,
 };
@@ -98,6 +99,11 @@ impl Server {
         Ok(sweep::sweep(&self.store, self.clock.now_ms()).await?)
     }
 
+    /// Raises the jobs that recurring services have due, without waiting for the background work.
+    pub async fn raise_services(&self) -> anyhow::Result<()> {
+        services::raise(&self.store, self.clock.now_ms()).await
+    }
+
     /// Ends event streams and background work. Other requests are still answered.
     pub fn stop(&self) {
         self.stopping.cancel();
@@ -123,6 +129,7 @@ impl Server {
             () = self.stopping.cancelled() => {}
             () = self.notices.relay(&self.store, version) => {}
             () = sweep_hourly => {}
+            () = services::keep_raising(&self.store, &self.clock) => {}
         }
     }
 }

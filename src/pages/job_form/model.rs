@@ -8,8 +8,8 @@ use crate::{
 use jobsheet_browser::time;
 use jobsheet_client::State;
 use jobsheet_domain::{
-    Audience, Details, Edit, Field, Form, Item, Job, NewJob, Place, Property, RecordId, Schedule,
-    UserId, VisitId,
+    Audience, Details, Edit, Field, Form, Item, Job, NewJob, Place, RecordId, Schedule, UserId,
+    VisitId,
 };
 use leptos::prelude::*;
 
@@ -55,19 +55,11 @@ fn detail_labelled(label: &str) -> Option<Field> {
         .find(|field| words::field(*field) == label)
 }
 
-/// What a site and its customer have for one of a job's details.
 fn site_detail(site: RecordId, field: Field, state: &State) -> Option<String> {
     let site = state.record(site)?;
     let customer = site.site()?.customer.and_then(|id| state.record(id));
-    let (property, sources) = match field {
-        Field::Customer => (Property::Name, [customer, Some(site)]),
-        Field::Phone => (Property::Phone, [Some(site), customer]),
-        Field::Address => (Property::Address, [Some(site), customer]),
-        Field::Title | Field::AccessNotes | Field::Description | Field::Reference => return None,
-    };
-    let sources = sources.into_iter().flatten();
-    let mut texts = sources.map(|record| record.properties.get(property));
-    texts.find(|text| !text.is_empty()).map(String::from)
+    let text = site.detail(customer.map(AsRef::as_ref), field);
+    text.map(String::from)
 }
 
 impl JobForm {

@@ -4,6 +4,7 @@ mod checklist;
 mod evidence;
 mod plan;
 mod record;
+mod service;
 mod status;
 mod time;
 mod validate;
@@ -90,8 +91,16 @@ impl Reducer<'_> {
             Action::PhotoStored(images) => self.mark_stored(images),
             Action::Sign(signature) => self.record(Event::Signature(signature.clone())),
             Action::AcceptEvidence { stamps } => self.accept(stamps),
+            Action::Resolve { completion, .. } => {
+                completion.map_or(Ok(()), |it| self.complete_after_all(it))
+            }
             Action::CreateRecord { .. }
-            | Action::Edit(Edit::Property { .. } | Edit::Customer { .. } | Edit::Items { .. })
+            | Action::Edit(
+                Edit::Property { .. }
+                | Edit::Customer { .. }
+                | Edit::Items { .. }
+                | Edit::Service { .. },
+            )
             | Action::AddAsset { .. }
             | Action::Archive { .. } => Err(Rejection::Malformed),
         }
@@ -105,7 +114,9 @@ impl Reducer<'_> {
         }
         match (&self.job.life, &self.intent.action) {
             (_, action) if action.is_evidence() => Ok(()),
-            (_, Action::AcceptEvidence { .. }) => self.actor.require_office(),
+            (_, Action::AcceptEvidence { .. } | Action::Resolve { .. }) => {
+                self.actor.require_office()
+            }
             (Life::Missing, _) => Err(Rejection::UnknownJob),
             (Life::Deleted, Action::Delete) => Ok(()),
             (Life::Deleted, _) => Err(Rejection::Deleted),

@@ -1,6 +1,6 @@
 //! The reducer's rules for records.
 
-use super::{Actor, Checked, has_room, merge, validate};
+use super::{Actor, Checked, has_room, merge, service, validate};
 use crate::{
     Action, Asset, AssetId, Content, Edit, Intent, Kind, NewRecord, People, Properties, Record,
     RecordId, Rejection, Site, Subject, Template, UserId, limits,
@@ -64,6 +64,7 @@ fn create(
     let content = match new {
         NewRecord::Customer => Content::Customer,
         NewRecord::Part => Content::Part,
+        &NewRecord::Service(service) => Content::Service(service),
         &NewRecord::Site { customer } => Content::Site(Site {
             customer,
             ..Site::default()
@@ -102,6 +103,7 @@ fn change(record: &mut Record, action: &Action, actor: Actor) -> Checked {
             template.version = template.version.saturating_add(has_changed.into());
             Ok(())
         }
+        (Action::Edit(Edit::Service { swap }), Content::Service(it)) => service::edit(it, swap),
         (Action::AddAsset { asset, properties }, Content::Site(site)) => {
             add_asset(site, *asset, properties)
         }

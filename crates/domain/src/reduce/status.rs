@@ -1,7 +1,7 @@
 //! Status changes: a visit's steps, and cancelling a job.
 
 use super::{Checked, Reducer};
-use crate::{Checklist, Event, Life, Rejection, Status, Step, Visit, VisitId};
+use crate::{Checklist, Completion, Event, Life, Rejection, Status, Step, Visit, VisitId};
 
 impl Reducer<'_> {
     pub(super) fn step(&mut self, visit: VisitId, step: Step) -> Checked {
@@ -29,6 +29,30 @@ impl Reducer<'_> {
             (Step::Reopen, Some(ending)) => self.take_back_return(visit, VisitId(ending.0)),
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Undoes any cancellation, and gives the visit back to the engineer who did it.
+    pub(super) fn complete_after_all(
+        &mut self,
+        Completion { visit, engineer }: Completion,
+    ) -> Checked {
+        match self.job.life {
+            Life::Deleted => return Err(Rejection::Deleted),
+            Life::Missing => return Err(Rejection::UnknownJob),
+            Life::Live | Life::Cancelled { .. } => {}
+        }
+        (self.actor.people.get(engineer)).ok_or(Rejection::UnknownEngineer)?;
+        let status = self.visit_mut(visit)?.status;
+        if status.is_over() {
+            return Err(Rejection::WrongStatus { status });
+        }
+        self.require_answers(visit)?;
+        let step = Step::Complete;
+        self.record(Event::Step { visit, step })?;
+        self.job.life = Life::Live;
+        let visit = self.visit_mut(visit)?;
+        (visit.engineer, visit.status) = (Some(engineer), Status::Completed);
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 use super::{Actor, Checked};
 use crate::{
     Action, Edit, Field, Form, Intent, Item, ItemKind, Kind, NewJob, NewRecord, Properties,
-    Property, Quantity, Rejection, Schedule, Setting, Signature, Span, Subject, UserId, Value,
-    limits,
+    Property, Quantity, Rejection, Schedule, Service, Setting, Signature, Span, Subject, UserId,
+    Value, limits,
 };
 
 pub(super) fn intent(intent: &Intent, actor: Actor) -> Checked {
@@ -46,6 +46,11 @@ pub(super) fn intent(intent: &Intent, actor: Actor) -> Checked {
             record: NewRecord::Template { items: new },
             ..
         } => items(new),
+        Action::CreateRecord {
+            record: NewRecord::Service(new),
+            ..
+        } => service(new, None, actor),
+        Action::Edit(Edit::Service { swap }) => service(&swap.to, swap.from.engineer, actor),
         Action::AcceptEvidence { stamps } => {
             some(Subject::Timeline, stamps.len(), limits::ACCEPTED_STAMPS)
         }
@@ -62,6 +67,7 @@ pub(super) fn intent(intent: &Intent, actor: Actor) -> Checked {
         | Action::DropChecklist { .. }
         | Action::Clock { .. }
         | Action::PhotoStored(_)
+        | Action::Resolve { .. }
         | Action::CreateRecord { .. }
         | Action::AddAsset { .. }
         | Action::Archive { .. } => Ok(()),
@@ -103,6 +109,20 @@ fn new_job(new: &NewJob, actor: Actor) -> Checked {
     new.checklist.as_ref().map_or(Ok(()), form)?;
     engineer(new.engineer, actor)?;
     schedule(new.schedule)
+}
+
+/// An engineer who has since been disabled does not stand in the way of other changes.
+fn service(service: &Service, kept: Option<UserId>, actor: Actor) -> Checked {
+    let subject = Subject::Site;
+    service.place.ok_or(Rejection::Required { subject })?;
+    engineer(service.engineer.filter(|id| Some(*id) != kept), actor)?;
+    schedule(Some(service.first))?;
+    let count = service.every.count();
+    in_range(Subject::Interval, limits::SERVICE_INTERVAL.contains(&count))?;
+    in_range(
+        Subject::LeadDays,
+        service.lead_days <= limits::SERVICE_LEAD_DAYS,
+    )
 }
 
 fn extras(extras: &[(String, String)]) -> Checked {

@@ -4,12 +4,12 @@
 //! or raise the version that covers it and teach the decoder the old form.
 
 use jobsheet_domain::{
-    Action, Activity, Content, Edit, Event, Field, Flag, ItemKind, Job, Life, NewRecord, Property,
-    Record, Rejection, Role, Setback, Signer, Status, Step, Subject, Value, Verdict,
+    Action, Activity, Content, Edit, Event, Field, Flag, Interval, ItemKind, Job, Life, NewRecord,
+    Property, Record, Rejection, Role, Setback, Signer, Status, Step, Subject, Value, Verdict,
 };
 use jobsheet_protocol::{
-    ApiError, Credentials, Outcome, PasswordChange, Profile, Setup, StallCause, SyncReply,
-    SyncRequest, UNSENT_FORMAT, UnsentWork, WIRE_VERSION, Welcome,
+    ApiError, Confirmation, Credentials, Outcome, PasswordChange, Profile, Setup, StallCause,
+    SyncReply, SyncRequest, UNSENT_FORMAT, UnsentWork, WIRE_VERSION, Welcome,
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -46,11 +46,11 @@ fn examples_are_of_the_current_versions() {
 fn every_action_keeps_its_json() {
     assert_pinned!(Action:
         Create Edit Cancel Delete Step AddVisit DropVisit AddNote Remove AddChecklist DropChecklist
-        Answer AddPart Clock AddTime AddPhoto PhotoStored Sign AcceptEvidence CreateRecord AddAsset
-        Archive
+        Answer AddPart Clock AddTime AddPhoto PhotoStored Sign AcceptEvidence Resolve CreateRecord
+        AddAsset Archive
     );
     assert_pinned!(Edit:
-        Detail Place Urgent Assign Reschedule Note Caption Time Property Customer Items
+        Detail Place Urgent Assign Reschedule Note Caption Time Property Customer Items Service
     );
     assert_pinned!(Step: StartTravel StartWork Pause Complete Stop Reopen);
     assert_pinned!(Field: Title Customer Phone Address AccessNotes Description Reference);
@@ -66,7 +66,7 @@ fn every_rejection_keeps_its_json() {
     assert_pinned!(Subject:
         Detail Extras Note PartName Quantity PartCode ChecklistItem ChecklistName ChecklistText
         Checklists Choice Unit Range Answer Visits TimeBlock Caption Signature SignerName Property
-        Assets CancelReason Start Duration Timeline DeviceClock
+        Assets CancelReason Start Duration Timeline DeviceClock Site Interval LeadDays
     );
 }
 
@@ -88,8 +88,9 @@ fn every_part_of_a_job_keeps_its_json() {
 #[test]
 fn every_part_of_a_record_keeps_its_json() {
     assert_eq!(examples::<Record>("Record").len(), 1);
-    assert_pinned!(NewRecord: Customer Site Template Part);
-    assert_pinned!(Content: Customer Site Template Part Letterhead Registration);
+    assert_pinned!(NewRecord: Customer Site Template Part Service);
+    assert_pinned!(Content: Customer Site Template Part Service Letterhead Registration);
+    assert_pinned!(Interval: Weeks Months);
     assert_pinned!(Property:
         Name Phone Email Address Hazards AccessNotes Make Model Serial Location Code Logo
         Registration TimeZone
@@ -114,6 +115,11 @@ fn account_bodies_keep_their_json() {
 }
 
 #[test]
+fn a_confirmation_keeps_its_json() {
+    assert_eq!(examples::<Confirmation>("Confirmation").len(), 1);
+}
+
+#[test]
 fn a_file_of_unsent_work_keeps_its_json() {
     let work = examples::<UnsentWork<()>>("UnsentWork").remove(0);
     assert_eq!(work.format, UNSENT_FORMAT);
@@ -123,13 +129,14 @@ fn a_file_of_unsent_work_keeps_its_json() {
 fn every_refusal_keeps_its_json_and_status() {
     assert_pinned!(ApiError:
         BadRequest Invalid SignedOut Revoked Disabled WrongCredentials WrongIdentity CrossSite
-        NotFound UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited Unavailable
+        NotAllowed NotFound UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited
+        Unavailable
     );
     let statuses: Vec<_> = examples("ApiError").iter().map(ApiError::status).collect();
     assert_eq!(
         statuses,
         [
-            400, 422, 401, 401, 401, 401, 403, 403, 404, 409, 413, 413, 413, 429, 503
+            400, 422, 401, 401, 401, 401, 403, 403, 403, 404, 409, 413, 413, 413, 429, 503
         ]
     );
 }

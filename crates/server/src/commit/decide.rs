@@ -6,7 +6,7 @@ use crate::store::{
     history::Version,
 };
 use jobsheet_domain::{
-    Actor, Audience, Intent, IntentId, Job, People, Record, Rejection, Role, UnitId, apply,
+    Action, Actor, Audience, Intent, IntentId, Job, People, Record, Rejection, Role, UnitId, apply,
     apply_to_record,
 };
 use jobsheet_protocol::{Outcome, Unopened};
@@ -46,6 +46,8 @@ pub struct Decision<'a> {
     pub kind: &'static str,
     pub version: Version,
     pub outcome: Outcome,
+    /// The rejected intent that this one has dealt with.
+    pub resolves: Option<IntentId>,
 }
 
 pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
@@ -54,6 +56,7 @@ pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
         author,
         changed_jobs: BTreeMap::new(),
         changed_records: BTreeMap::new(),
+        raised_before: HashSet::new(),
         plan: Plan::default(),
     };
     let outcomes = batch.iter().map_while(|one| decider.outcome(one)).collect();
@@ -70,6 +73,8 @@ struct Decider<'a> {
     changed_jobs: BTreeMap<UnitId, Change>,
     /// Each with the version of the last intent applied.
     changed_records: BTreeMap<UnitId, Version>,
+    /// The creations in this batch whose job or record was there already.
+    raised_before: HashSet<IntentId>,
     plan: Plan<'a>,
 }
 
@@ -83,15 +88,28 @@ struct Change {
 
 impl<'a> Decider<'a> {
     fn outcome(&mut self, submission: &'a Submission) -> Option<Outcome> {
+        let (id, outcome) = (submission.id(), self.judge(submission)?);
+        if outcome == Outcome::Rejected(Rejection::IdReused) && submission.unit() == id.into() {
+            self.raised_before.insert(id);
+        }
+        Some(outcome)
+    }
+
+    fn judge(&mut self, submission: &'a Submission) -> Option<Outcome> {
         if let Some(entry) = self.facts.entries.get(&submission.id()) {
             return entry.answer(self.author.user, submission);
         }
         let version = self.facts.version + 1;
-        let (kind, result) = match submission.envelope().map(|envelope| envelope.open()) {
-            Some(Ok(intent)) => (intent.action.kind(), self.apply(&intent, version)),
+        let opened = submission.envelope().map(|envelope| envelope.open());
+        let (kind, result) = match &opened {
+            Some(Ok(intent)) => (intent.action.kind(), self.apply(intent, version)),
             Some(Err(Unopened::TooNew)) => return None,
             Some(Err(Unopened::Malformed)) => ("malformed", Err(Rejection::Malformed)),
             None => ("withdrawal", Err(Rejection::Withdrawn)),
+        };
+        let resolves = match opened.and_then(Result::ok).map(|intent| intent.action) {
+            Some(Action::Resolve { rejected, .. }) if result.is_ok() => Some(rejected),
+            _ => None,
         };
         let outcome = result.map_or_else(Outcome::Rejected, |()| Outcome::Applied);
         let entry = Entry {
@@ -106,12 +124,19 @@ impl<'a> Decider<'a> {
             kind,
             version,
             outcome: outcome.clone(),
+            resolves,
         });
         Some(outcome)
     }
 
     fn apply(&mut self, intent: &Intent, version: Version) -> Result<(), Rejection> {
         let (facts, unit) = (&self.facts, &intent.unit);
+        let creation = IntentId(unit.0);
+        // The rest of an imported row, such as its status, must not change a job that was there.
+        if self.raised_before.contains(&creation) && creation.which_offshoot(intent.id.0).is_some()
+        {
+            return Err(Rejection::IdReused);
+        }
         match intent.action.is_for_record() {
             true if !facts.jobs.contains_key(unit) => self.apply_to_record(intent, version),
             false if !facts.records.contains_key(unit) => self.apply_to_job(intent, version),

@@ -84,7 +84,7 @@ pub async fn insert(
     bulk::insert(
         db,
         "INSERT INTO audit (intent_id, commit_order, device_id, counter, user_id, unit_id, kind,
-                            done_ms, synced_ms, rejection, action_version, action)",
+                            done_ms, synced_ms, rejection, action_version, action, resolves)",
         decisions,
         |mut row, decision| {
             let submission = decision.submission;
@@ -104,7 +104,8 @@ pub async fn insert(
                 .push_bind(synced_ms)
                 .push_bind(rejection)
                 .push_bind(envelope.map(|envelope| i32::from(envelope.version)))
-                .push_bind(envelope.map(|envelope| envelope.action.get()));
+                .push_bind(envelope.map(|envelope| envelope.action.get()))
+                .push_bind(decision.resolves.map(Text));
         },
         "",
     )

@@ -99,17 +99,38 @@ pub async fn audit(
     query.push_bind(Text(unit)).push(" AND commit_order > ");
     query.push_bind(after.unwrap_or_default());
     query.push(" ORDER BY commit_order");
-    slice(db, query, most, "action", |row| {
-        let Text(device) = row.try_get("device_id")?;
-        let audited = Audited {
-            entry: Entry::from_row(row)?,
-            device,
-            kind: row.try_get("kind")?,
-            synced_ms: row.try_get("synced_ms")?,
-        };
-        Ok((row.try_get("commit_order")?, audited))
-    })
-    .await
+    slice(db, query, most, "action", audited).await
+}
+
+/// Engineers' rejected intents about jobs, newest first, apart from those that have been resolved.
+pub async fn unresolved(
+    db: &mut Connection,
+    before: Option<Version>,
+    most: u16,
+) -> sqlx::Result<Slice<Version, Audited>> {
+    let mut query = QueryBuilder::new(
+        "SELECT * FROM audit WHERE rejection IS NOT NULL AND action IS NOT NULL
+         AND kind NOT IN ('create_record', 'edit_record', 'add_asset', 'archive')
+         AND EXISTS (SELECT 1 FROM users WHERE id = audit.user_id AND role = 'engineer')
+         AND NOT EXISTS (SELECT 1 FROM records WHERE id = audit.unit_id)
+         AND NOT EXISTS (SELECT 1 FROM audit AS later
+                         WHERE later.resolves = audit.intent_id AND later.unit_id = audit.unit_id)
+         AND commit_order < ",
+    );
+    query.push_bind(before.unwrap_or(Version::MAX));
+    query.push(" ORDER BY commit_order DESC");
+    slice(db, query, most, "action", audited).await
+}
+
+fn audited(row: &SqliteRow) -> sqlx::Result<(Version, Audited)> {
+    let Text(device) = row.try_get("device_id")?;
+    let audited = Audited {
+        entry: Entry::from_row(row)?,
+        device,
+        kind: row.try_get("kind")?,
+        synced_ms: row.try_get("synced_ms")?,
+    };
+    Ok((row.try_get("commit_order")?, audited))
 }
 
 /// The units that have changed since `after`, whether or not the office's devices still hold them.

@@ -3,15 +3,18 @@
 pub mod audit;
 pub mod browse;
 mod bulk;
+pub mod delivery;
 pub mod devices;
 pub mod feed;
 pub mod firm;
 mod folder;
 pub mod history;
+pub mod invitations;
 pub mod jobs;
 pub mod pages;
 pub mod records;
 mod search;
+pub mod services;
 pub mod sessions;
 pub mod tokens;
 pub mod users;
@@ -83,6 +86,11 @@ impl Store {
     /// A connection for reads that need not agree with each other.
     pub async fn reader(&self) -> sqlx::Result<sqlx::pool::PoolConnection<Db>> {
         self.readers.acquire().await
+    }
+
+    /// The connection for a write that is no part of the history.
+    pub async fn writer(&self) -> sqlx::Result<sqlx::pool::PoolConnection<Db>> {
+        self.writer.acquire().await
     }
 
     /// A connection whose reads all see the same commit.

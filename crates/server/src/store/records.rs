@@ -12,10 +12,12 @@ pub async fn load(db: &mut Connection, ids: &[UnitId]) -> sqlx::Result<HashMap<U
 pub async fn save(db: &mut Connection, records: &[Record]) -> sqlx::Result<()> {
     bulk::insert(
         db,
-        "INSERT INTO records (id, document)",
+        "INSERT INTO records (id, is_service, document)",
         records,
         |mut row, record| {
-            row.push_bind(Text(record.id)).push_bind(to_json(record));
+            row.push_bind(Text(record.id))
+                .push_bind(record.service().is_some())
+                .push_bind(to_json(record));
         },
         "ON CONFLICT (id) DO UPDATE SET document = excluded.document",
     )

@@ -14,18 +14,26 @@ use jobsheet_import::Firm;
 
 /// With no store, the firm that a new data folder would hold.
 pub async fn firm(store: Option<&Store>) -> anyhow::Result<Firm> {
-    let (mut accounts, mut letterhead) = (Vec::new(), None);
+    let mut accounts = Vec::new();
     if let Some(store) = store {
-        let (db, id) = (&mut *store.reader().await?, RecordId::LETTERHEAD.into());
-        accounts = users::list(db).await?;
-        letterhead = records::load(db, &[id]).await?.remove(&id);
+        accounts = users::list(&mut *store.reader().await?).await?;
     }
-    let properties = letterhead.map(|it| it.properties).unwrap_or_default();
-    let zone = match properties.get(Property::TimeZone) {
-        "" => TimeZone::system(),
-        name => TimeZone::get(name).context("this machine lacks the firm's time zone")?,
-    };
+    let zone = zone(store).await?;
     let emails = accounts.iter().map(|it| (it.person.id, it.email.clone()));
     let people = Vec::from_iter(accounts.iter().map(|it| it.person.clone()));
     Ok(Firm::new(People::from(people), emails.collect(), zone))
+}
+
+/// The firm's time zone, or else this machine's.
+pub async fn zone(store: Option<&Store>) -> anyhow::Result<TimeZone> {
+    let mut letterhead = None;
+    if let Some(store) = store {
+        let (db, id) = (&mut *store.reader().await?, RecordId::LETTERHEAD.into());
+        letterhead = records::load(db, &[id]).await?.remove(&id);
+    }
+    let properties = letterhead.map(|it| it.properties).unwrap_or_default();
+    match properties.get(Property::TimeZone) {
+        "" => Ok(TimeZone::system()),
+        name => TimeZone::get(name).context("this machine lacks the firm's time zone"),
+    }
 }

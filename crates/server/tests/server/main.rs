@@ -4,10 +4,12 @@
 
 mod access;
 mod accounts;
+mod admin;
 mod api;
 mod cli;
 mod client;
 mod commit;
+mod delivery;
 mod demo;
 mod events;
 mod export;
@@ -19,9 +21,11 @@ mod import;
 mod paging;
 mod passwords;
 mod records;
+mod rejections;
 mod restore;
 mod revocation;
 mod scope;
+mod services;
 mod sites;
 mod stalls;
 mod support;

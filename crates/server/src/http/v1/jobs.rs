@@ -40,7 +40,7 @@ pub struct Search {
 pub struct AuditEntry {
     intent: IntentId,
     user: UserId,
-    /// The device, or the token, that sent it.
+    /// The device, token or recurring service that sent it.
     device: DeviceId,
     kind: String,
     /// By its author's clock. Null for a withdrawal.

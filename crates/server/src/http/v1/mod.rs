@@ -10,6 +10,7 @@ mod jobs;
 mod openapi;
 mod page;
 mod problem;
+mod rejections;
 mod route;
 
 pub use problem::Problem;
@@ -45,6 +46,10 @@ fn routes() -> Vec<Route> {
         Route::get("/jobs/{id}/images/{digest}", jobs::image)
             .named("getImage", "Fetch a photo or its thumbnail")
             .gives_file("image/jpeg"),
+        Route::get("/rejections", rejections::list)
+            .named("listRejections", "List engineers' unresolved rejections")
+            .query::<Paging>()
+            .gives::<Page<rejections::Unresolved>>(),
         Route::get("/records", directory::records)
             .named("listRecords", "List all records")
             .query::<Paging>()
@@ -55,6 +60,9 @@ fn routes() -> Vec<Route> {
         Route::get("/people", directory::people)
             .named("listPeople", "List the firm's staff")
             .gives::<Vec<Person>>(),
+        Route::get("/emails", directory::emails)
+            .named("listEmails", "List the staff's emails, by their ids")
+            .gives::<directory::Emails>(),
         Route::get("/changes", changes::list)
             .named("listChanges", "Read what has changed since a cursor")
             .query::<Paging>()
