@@ -10,6 +10,11 @@ pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, AccountError> {
     call(Method::GET, path, None).await
 }
 
+/// `None` unless the whole file came.
+pub async fn get_file(path: &str) -> Option<Blob> {
+    crate::files::blob(&http::download(path).await?).ok()
+}
+
 pub async fn post<T: DeserializeOwned>(
     path: &str,
     body: &impl Serialize,

@@ -34,6 +34,7 @@ pub(crate) fn share_units(reply: SyncReply) -> Reply {
         receipts: reply.receipts,
         stall: reply.stall,
         wire: reply.wire,
+        wants_confirmation: reply.wants_confirmation,
     }
 }
 
@@ -93,6 +94,7 @@ impl State {
             }
             change.entries.insert(entry.counter(), None);
         }
+        self.forgive_repeats(&mut rejected, change);
         for (deletion, _) in &rejected {
             for edit in &deletion.supersedes {
                 let title = deletion.title.clone();

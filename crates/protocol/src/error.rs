@@ -24,6 +24,8 @@ pub enum ApiError {
     WrongIdentity,
     /// The request lacks [`CSRF_HEADER`](crate::CSRF_HEADER), or came from another site.
     CrossSite,
+    /// The route is not for the role that the user holds now.
+    NotAllowed,
     NotFound,
     /// The cursor is not from this database's history, so it was restored. Nothing was applied.
     UnknownCursor,
@@ -50,7 +52,7 @@ impl ApiError {
         match self {
             Self::BadRequest { .. } => 400,
             Self::SignedOut | Self::Revoked | Self::Disabled | Self::WrongCredentials => 401,
-            Self::WrongIdentity | Self::CrossSite => 403,
+            Self::WrongIdentity | Self::CrossSite | Self::NotAllowed => 403,
             Self::NotFound => 404,
             Self::UnknownCursor => 409,
             Self::BodyTooLarge { .. }

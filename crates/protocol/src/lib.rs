@@ -6,6 +6,8 @@
 //! its outbox.
 
 mod account;
+mod admin;
+mod delivery;
 mod envelope;
 mod error;
 pub mod limits;
@@ -14,6 +16,8 @@ mod sync;
 mod unsent;
 
 pub use account::{Credentials, DemoAccount, PasswordChange, Profile, Setup, Welcome};
+pub use admin::{AccessChange, ImportedWork, Invitation, Invited, Invitee, Joining, Member, Staff};
+pub use delivery::{Confirmation, DeviceSummary, ReportedHealth, Undelivered};
 pub use envelope::{Counter, Envelope, Unopened};
 pub use error::ApiError;
 pub use rejection::rejection_or_unknown;
@@ -55,6 +59,23 @@ pub mod paths {
     /// `PUT` one JPEG file of a job's photo, which gives its [`Digest`] once it is stored
     /// durably. `GET` gives the file.
     pub const IMAGE: &str = "/api/jobs/{job}/images/{digest}";
+    /// `POST` a [`Confirmation`](crate::Confirmation), which gives `null`.
+    pub const CONFIRM: &str = "/api/confirmation";
+    /// `POST` a [`Joining`](crate::Joining) to create and sign in an invited user. Gives a
+    /// [`Profile`](crate::Profile).
+    pub const JOIN: &str = "/api/join";
+    /// `GET` gives the office an [`Undelivered`](crate::Undelivered) for each engineer who is behind.
+    pub const UNDELIVERED: &str = "/api/office/undelivered";
+    /// `GET` gives the office every [`DeviceSummary`](crate::DeviceSummary).
+    pub const DEVICES: &str = "/api/office/devices";
+    /// `GET` gives an admin the [`Staff`](crate::Staff).
+    pub const STAFF: &str = "/api/admin/staff";
+    /// `POST` an [`Invitee`](crate::Invitee), which gives [`Invited`](crate::Invited).
+    pub const INVITATIONS: &str = "/api/admin/invitations";
+    /// `POST` an [`AccessChange`](crate::AccessChange), which gives `null`.
+    pub const ACCESS: &str = "/api/admin/access";
+    /// `POST` a file of unsent work, which gives [`ImportedWork`](crate::ImportedWork).
+    pub const UNSENT: &str = "/api/admin/unsent";
 
     pub fn image(job: JobId, digest: &Digest) -> String {
         format!("/api/jobs/{job}/images/{digest}")

@@ -90,6 +90,10 @@ pub struct SyncReply<J = Job, R = Record> {
     pub changes: Option<Changes<J, R>>,
     /// The server's [`WIRE_VERSION`](crate::WIRE_VERSION).
     pub wire: u16,
+    /// The office is waiting to hear that this has been stored, so send a
+    /// [`Confirmation`](crate::Confirmation).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wants_confirmation: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ pub use stranded::Stranded;
 use crate::{Error, boot_check, device, lock::Lock, notice::Notice, remote::call};
 use gloo_net::http::Method;
 use jobsheet_client::StorageError;
-use jobsheet_protocol::{ApiError, Credentials, PasswordChange, Setup, Welcome, paths};
+use jobsheet_protocol::{ApiError, Credentials, Joining, PasswordChange, Setup, Welcome, paths};
 use memory::{Current, remember};
 
 /// Held while the cookie may change, so that an old sign-out cannot end a new sign-in.
@@ -40,6 +40,10 @@ pub async fn sign_in(credentials: &Credentials) -> Result<SignIn, AccountError> 
 
 pub async fn set_up(setup: &Setup) -> Result<SignIn, AccountError> {
     enter(paths::SETUP, serde_json::to_string(setup).ok()).await
+}
+
+pub async fn join(joining: &Joining) -> Result<SignIn, AccountError> {
+    enter(paths::JOIN, serde_json::to_string(joining).ok()).await
 }
 
 pub async fn change_password(change: &PasswordChange) -> Result<(), AccountError> {

@@ -8,7 +8,7 @@ use crate::{
     notice::Notice,
     panic,
     recovery::{self, Trigger},
-    runtime, time,
+    remote, runtime, time,
 };
 use gloo_net::http::Method;
 use jobsheet_client::{
@@ -16,6 +16,7 @@ use jobsheet_client::{
 };
 use jobsheet_protocol::{DeviceHealth, SyncRequest, paths};
 use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
 
 impl Tab {
     /// Never cancelled, even if its lock is stolen: its next commit is refused instead.
@@ -32,6 +33,12 @@ impl Tab {
         });
         let next = next.await;
         drop(draining);
+        if let Some(confirmation) = drainer.take_confirmation() {
+            // Neither awaited nor retried: the next exchange's cursor says the same.
+            spawn_local(
+                async move { drop(remote::post::<()>(paths::CONFIRM, &confirmation).await) },
+            );
+        }
         match &drainer.status().failure {
             Some(SyncFailure::Storage(error)) => self.heed(error),
             // If this cannot be stored, the next round is refused as well and tries again.

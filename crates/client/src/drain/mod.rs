@@ -10,6 +10,7 @@ use crate::{
     ports::{Environment, Store, Transport},
 };
 use batch_size::BatchSize;
+use jobsheet_protocol::Confirmation;
 use round::Round;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,7 @@ pub struct Drainer {
     batch_size: BatchSize,
     backoff: Backoff,
     has_tried_set_aside: bool,
+    confirmation: Option<Confirmation>,
 }
 
 impl Drainer {
@@ -55,6 +57,11 @@ impl Drainer {
 
     pub fn status(&self) -> &SyncStatus {
         &self.status
+    }
+
+    /// What to tell the server, if it asked to hear that the last reply was stored.
+    pub fn take_confirmation(&mut self) -> Option<Confirmation> {
+        self.confirmation.take()
     }
 
     /// The platform has just come online, or there is reason to doubt the link.

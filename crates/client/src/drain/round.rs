@@ -10,7 +10,7 @@ use crate::{
     settle::share_units,
 };
 use jobsheet_domain::{DeviceId, IntentId};
-use jobsheet_protocol::{Cursor, SyncReply, WIRE_VERSION};
+use jobsheet_protocol::{Confirmation, Cursor, SyncReply, WIRE_VERSION};
 
 /// Bounds a round, and so how long its lock is held.
 const ROUND_EXCHANGES: usize = 16;
@@ -122,6 +122,10 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         self.has_answered = true;
         self.drainer.is_link_good = true;
         self.drainer.batch_size.delivered(sent.intents);
+        self.drainer.confirmation = reply.wants_confirmation.then(|| Confirmation {
+            device: reply.device,
+            cursor: reply.cursor.clone(),
+        });
         let status = &mut self.drainer.status;
         status.synced += applied;
         status.has_connected = true;

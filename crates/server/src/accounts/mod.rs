@@ -1,6 +1,7 @@
 //! Creating accounts and changing their passwords.
 
 pub mod access;
+pub mod invite;
 pub mod password;
 pub mod secret;
 pub mod sign_in;
@@ -25,6 +26,7 @@ const NAME_CHARS: usize = 100;
 const EMAIL_CHARS: usize = 254;
 /// Leaves a sign-in well inside the limit on a form's body.
 const PASSWORD_MAX_CHARS: usize = 1_000;
+const EMAIL_TAKEN: &str = "An account already has that email address.";
 
 pub struct NewAccount {
     pub name: String,
@@ -143,7 +145,7 @@ impl Checked {
 
     pub async fn save(self, mut writing: Writing<'_>) -> Result<Account, Error> {
         if !users::insert(writing.db(), &self.account).await? {
-            return Err(Error::invalid("An account already has that email address."));
+            return Err(Error::invalid(EMAIL_TAKEN));
         }
         if let Some(name) = &self.firm_name {
             firm::rename(writing.db(), name).await?;

@@ -99,6 +99,6 @@ fn keep_new_files_private() {
     umask(Mode::S_IRWXG | Mode::S_IRWXO);
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

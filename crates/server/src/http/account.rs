@@ -1,9 +1,9 @@
-//! Setting up, signing in and out, and changing a password.
+//! Setting up, joining, signing in and out, and changing a password.
 
 use super::{body::FormBody, caller::Caller};
 use crate::{
     Error, NewAccount, Server,
-    accounts::{self, secret, sign_in},
+    accounts::{self, invite, secret, sign_in},
     demo,
     store::{
         firm,
@@ -17,7 +17,7 @@ use axum::{
     response::{AppendHeaders, IntoResponse, Response},
 };
 use jobsheet_domain::Role;
-use jobsheet_protocol::{ApiError, Credentials, PasswordChange, Profile, Setup, Welcome};
+use jobsheet_protocol::{ApiError, Credentials, Joining, PasswordChange, Profile, Setup, Welcome};
 
 pub async fn welcome(State(server): State<Server>) -> Result<Json<Welcome>, Error> {
     let is_demo = server.config.is_demo;
@@ -44,6 +44,16 @@ pub async fn set_up(
         firm_name: Some(setup.firm_name),
     };
     let account = accounts::add_first_admin(&server.store, &server.hasher, new).await?;
+    admit(&server, &caller, account).await
+}
+
+pub async fn join(
+    State(server): State<Server>,
+    caller: Caller,
+    FormBody(joining): FormBody<Joining>,
+) -> Result<Response, Error> {
+    let now_ms = server.clock.now_ms();
+    let account = invite::accept(&server.store, &server.hasher, joining, now_ms).await?;
     admit(&server, &caller, account).await
 }
 

@@ -15,6 +15,8 @@ const FORM_TIMEOUT: Duration = Duration::from_secs(30);
 const SYNC_TIMEOUT: Duration = Duration::from_secs(120);
 /// Enough for the largest image at the same speed.
 const IMAGE_TIMEOUT: Duration = Duration::from_secs(480);
+/// Enough for the largest file of unsent work at 2.5 Mbit/s.
+const UNSENT_TIMEOUT: Duration = Duration::from_secs(1_800);
 /// A decoder's message can quote any amount of the body.
 const DETAIL_CHARS: usize = 200;
 
@@ -45,6 +47,10 @@ pub async fn read_image(body: Body) -> Result<Vec<u8>, ApiError> {
 
 pub async fn read_intent(body: Body) -> Result<Vec<u8>, ApiError> {
     read_within(body, limits::INTENT_BYTES, FORM_TIMEOUT).await
+}
+
+pub async fn read_unsent(body: Body) -> Result<Vec<u8>, ApiError> {
+    read_within(body, limits::UNSENT_FILE_BYTES, UNSENT_TIMEOUT).await
 }
 
 async fn read_json<T: DeserializeOwned>(

@@ -78,6 +78,10 @@ pub async fn log_and_forbid_caching(request: Request, next: Next) -> Response {
         paths::SYNC,
         paths::EVENTS,
         paths::IMAGE,
+        paths::JOIN,
+        paths::INVITATIONS,
+        paths::ACCESS,
+        paths::UNSENT,
     ];
     let route: Option<MatchedPath> = request.extensions().get().cloned();
     let path = route.as_ref().map(MatchedPath::as_str);

@@ -1,13 +1,16 @@
 //! Routes, and the layers around them.
 
 mod account;
+mod admin;
 mod body;
 mod caller;
 mod connections;
+mod delivery;
 mod events;
 mod guard;
 mod images;
 mod refusal;
+mod role;
 mod v1;
 
 pub use connections::accept_until;
@@ -46,12 +49,15 @@ fn api(server: &Server) -> Router {
         .route(paths::SYNC, post(exchange))
         .route(paths::EVENTS, get(events::stream))
         .route(paths::IMAGE, get(images::download).put(images::upload))
+        .merge(delivery::routes())
+        .merge(admin::routes())
         .route_layer(from_fn_with_state(server.clone(), caller::require_session));
     let session = post(account::sign_in).delete(account::sign_out);
     Router::new()
         .route("/healthz", get(health))
         .route(paths::WELCOME, get(account::welcome))
         .route(paths::SETUP, post(account::set_up))
+        .route(paths::JOIN, post(account::join))
         .route(paths::SESSION, session)
         .merge(signed_in)
         .route("/api", any(not_found))

@@ -1,30 +1,24 @@
 //! Whose each device is, and how it last said that it stood.
 
-use super::{Connection, Store};
+use super::{Connection, Store, history::Version};
 use jobsheet_domain::{DeviceId, UserId};
+use jobsheet_protocol::ReportedHealth;
 use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
 
 pub struct Device {
     pub id: DeviceId,
     pub owner: UserId,
-    pub health: Option<Health>,
-}
-
-/// How a device stood after an exchange. Times are the server's.
-pub struct Health {
-    pub queue_depth: i64,
-    pub oldest_ms: Option<i64>,
-    pub repairs: i64,
-    /// The device's own text, which may hold any character.
-    pub app_version: String,
-    pub reported_ms: i64,
+    pub contact_ms: i64,
+    /// It has stored every change up to this.
+    pub held_version: Option<Version>,
+    pub health: Option<ReportedHealth>,
 }
 
 impl FromRow<'_, SqliteRow> for Device {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
         let (Text(id), Text(owner)) = (row.try_get("id")?, row.try_get("user_id")?);
         let health = match row.try_get("reported_ms")? {
-            Some(reported_ms) => Some(Health {
+            Some(reported_ms) => Some(ReportedHealth {
                 queue_depth: row.try_get("queue_depth")?,
                 oldest_ms: row.try_get("oldest_ms")?,
                 repairs: row.try_get("repairs")?,
@@ -33,7 +27,13 @@ impl FromRow<'_, SqliteRow> for Device {
             }),
             None => None,
         };
-        Ok(Self { id, owner, health })
+        Ok(Self {
+            id,
+            owner,
+            contact_ms: row.try_get("contact_ms")?,
+            held_version: row.try_get("held_version")?,
+            health,
+        })
     }
 }
 
@@ -53,6 +53,18 @@ pub async fn list(db: &mut Connection) -> sqlx::Result<Vec<(String, Device)>> {
     .await
 }
 
+/// Those that may still hold jobs: not signed out, revoked or expired. One that has only to give
+/// a new password keeps its jobs, and so counts.
+pub async fn signed_in(db: &mut Connection, now_ms: i64) -> sqlx::Result<Vec<Device>> {
+    let query = sqlx::query_as(
+        "SELECT * FROM devices WHERE id IN (
+             SELECT device_id FROM session_devices JOIN sessions USING (token_hash)
+             WHERE NOT is_revoked AND expires_ms > $1
+         )",
+    );
+    query.bind(now_ms).fetch_all(db).await
+}
+
 /// Gives the device to `user`, unless someone got there first. Returns it as it then is.
 pub async fn claim(
     store: &Store,
@@ -62,7 +74,8 @@ pub async fn claim(
 ) -> sqlx::Result<Option<Device>> {
     let mut db = store.writer.acquire().await?;
     sqlx::query(
-        "INSERT INTO devices (id, user_id, claimed_ms) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        "INSERT INTO devices (id, user_id, claimed_ms, contact_ms) VALUES ($1, $2, $3, $3)
+         ON CONFLICT DO NOTHING",
     )
     .bind(Text(device))
     .bind(Text(user))
@@ -72,10 +85,15 @@ pub async fn claim(
     find(&mut db, device).await
 }
 
-pub async fn set_health(store: &Store, device: DeviceId, health: &Health) -> sqlx::Result<()> {
+pub async fn set_health(
+    store: &Store,
+    device: DeviceId,
+    health: &ReportedHealth,
+) -> sqlx::Result<()> {
     sqlx::query(
         "UPDATE devices
-         SET queue_depth = $1, oldest_ms = $2, repairs = $3, app_version = $4, reported_ms = $5
+         SET queue_depth = $1, oldest_ms = $2, repairs = $3, app_version = $4, reported_ms = $5,
+             contact_ms = $5
          WHERE id = $6",
     )
     .bind(health.queue_depth)
@@ -87,4 +105,15 @@ pub async fn set_health(store: &Store, device: DeviceId, health: &Health) -> sql
     .execute(&store.writer)
     .await
     .map(drop)
+}
+
+pub async fn set_held(
+    store: &Store,
+    device: DeviceId,
+    held: Option<Version>,
+    now_ms: i64,
+) -> sqlx::Result<()> {
+    let query = sqlx::query("UPDATE devices SET held_version = $1, contact_ms = $2 WHERE id = $3");
+    let query = query.bind(held).bind(now_ms).bind(Text(device));
+    query.execute(&store.writer).await.map(drop)
 }

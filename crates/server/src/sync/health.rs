@@ -2,12 +2,12 @@
 
 use crate::store::{
     Store,
-    devices::{self, Device, Health},
+    devices::{self, Device},
 };
-use jobsheet_protocol::DeviceHealth;
+use jobsheet_protocol::{DeviceHealth, ReportedHealth};
 
 /// A report that says nothing new is stored only once the last is older than this.
-const REFRESH_MS: u64 = 5 * 60 * 1_000;
+pub const REFRESH_MS: u64 = 5 * 60 * 1_000;
 const VERSION_CHARS: usize = 64;
 
 /// `receipts` is how many of the reported entries this exchange has answered. Nothing here can
@@ -22,7 +22,7 @@ pub async fn record(
     let receipts = u32::try_from(receipts).unwrap_or(u32::MAX);
     let left = report.queue_depth.saturating_sub(receipts);
     let age_ms = report.oldest_age_ms.filter(|_| left > 0);
-    let health = Health {
+    let health = ReportedHealth {
         queue_depth: left.into(),
         oldest_ms: age_ms.map(|age_ms| now_ms - age_ms.max(0).min(now_ms)),
         repairs: report.repairs.into(),
@@ -38,7 +38,7 @@ pub async fn record(
 }
 
 /// `oldest_ms` is left out, as it wavers with the time that each request takes to arrive.
-fn is_news(health: &Health, stored: &Health) -> bool {
+fn is_news(health: &ReportedHealth, stored: &ReportedHealth) -> bool {
     health.queue_depth != stored.queue_depth
         || health.repairs != stored.repairs
         || health.app_version != stored.app_version

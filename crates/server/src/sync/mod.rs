@@ -2,23 +2,26 @@
 
 mod cursor;
 mod health;
+mod held;
 mod pull;
 mod receipts;
+
+pub use held::confirm;
 
 use crate::{
     Error,
     commit::{Author, Submission, commit},
     store::{
-        Store,
+        Connection, Store,
         devices::{self, Device},
         history,
         sessions::{self, Session},
         users,
     },
 };
-use cursor::{Bookmark, Place};
+use cursor::Bookmark;
 use jobsheet_domain::{Audience, FirmId};
-use jobsheet_protocol::{ApiError, SyncReply, SyncRequest, WIRE_VERSION, limits};
+use jobsheet_protocol::{ApiError, Cursor, SyncReply, SyncRequest, WIRE_VERSION, limits};
 use pull::Pull;
 use receipts::Receipts;
 use serde_json::value::RawValue;
@@ -41,9 +44,12 @@ pub async fn exchange(
         return Err(ApiError::WrongIdentity.into());
     }
     check_limits(&request)?;
-    let (device, mut place) = admit(store, &request, now_ms).await?;
+    let (mut device, bookmark) = admit(store, &request, now_ms).await?;
+    let mut place = bookmark.and_then(|bookmark| bookmark.place);
     sessions::tie(store, &session.token_hash, device.id).await?;
     log_panics(&request);
+    let held = held::proven_by(bookmark, &device);
+    held::record(store, &mut device, held, now_ms).await;
 
     let author = Author {
         user,
@@ -73,20 +79,26 @@ pub async fn exchange(
         let (page, next) = pull.changes(place, receipts.units).await?;
         (changes, place) = (Some(page), Some(next));
     }
+    let next = Bookmark {
+        head: head.mark,
+        place,
+    };
+    let next_held = held::proven_by(Some(next), &device);
+    let wants_confirmation = held::is_news(db, &device, next_held).await?;
     // Do not keep a reader from others while queueing for the writer.
     drop(snapshot);
     if let Some(report) = &request.health {
         health::record(store, &device, report, answered, now_ms).await;
     }
-    let head = head.mark;
     Ok(SyncReply {
         device: device.id,
         server_ms: now_ms,
-        cursor: Bookmark { head, place }.encode(),
+        cursor: next.encode(),
         receipts: receipts.list,
         stall: receipts.stall,
         changes,
         wire: WIRE_VERSION,
+        wants_confirmation,
     })
 }
 
@@ -108,20 +120,16 @@ fn check_limits(request: &SyncRequest) -> Result<(), ApiError> {
     Ok(())
 }
 
-/// Checks the cursor and the device, and returns the device with its place in the feed.
+/// Checks the cursor and the device, and returns the device with its bookmark, unless it is to refill.
 async fn admit(
     store: &Store,
     request: &SyncRequest,
     now_ms: i64,
-) -> Result<(Device, Option<Place>), Error> {
+) -> Result<(Device, Option<Bookmark>), Error> {
     let mut db = store.reader().await?;
-    let mut place = None;
+    let mut bookmark = None;
     if let Some(cursor) = &request.cursor {
-        let bookmark = Bookmark::decode(cursor).ok_or(ApiError::UnknownCursor)?;
-        if !history::contains(&mut db, bookmark.head).await? {
-            return Err(ApiError::UnknownCursor.into());
-        }
-        place = bookmark.place.filter(|_| !request.refill);
+        bookmark = Some(recognise(&mut db, cursor).await?).filter(|_| !request.refill);
     }
     let mut device = devices::find(&mut db, request.device).await?;
     // Do not keep a reader from others while queueing for the writer.
@@ -130,7 +138,15 @@ async fn admit(
         device = devices::claim(store, request.device, request.user, now_ms).await?;
     }
     let device = device.filter(|device| device.owner == request.user);
-    Ok((device.ok_or(ApiError::WrongIdentity)?, place))
+    Ok((device.ok_or(ApiError::WrongIdentity)?, bookmark))
+}
+
+async fn recognise(db: &mut Connection, cursor: &Cursor) -> Result<Bookmark, Error> {
+    let bookmark = Bookmark::decode(cursor).ok_or(ApiError::UnknownCursor)?;
+    match history::contains(db, bookmark.head).await? {
+        true => Ok(bookmark),
+        false => Err(ApiError::UnknownCursor.into()),
+    }
 }
 
 /// Too many or too long is cut short, not refused: a report must never hold up an outbox.

@@ -1,5 +1,6 @@
 //! Taking in a device's unsent work from a file, just as if the device had synced it.
 
+mod describe;
 mod file;
 
 pub use file::File;
