@@ -1,17 +1,19 @@
 //! Rows that cannot be imported, and a file of them to fix and import again.
 
 use crate::{Columns, Survey, cells::Fault, export::BYTE_ORDER_MARK, table::Record, text};
+use serde::{Deserialize, Serialize};
 use std::{fmt, io, io::Write};
 
 /// It comes first, as a bad row may have any number of cells. An import ignores it.
 pub(crate) const PROBLEM_COLUMN: &str = "import problem";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BadRow {
     pub line: u64,
     /// `None` if the row as a whole is at fault.
     pub column: Option<String>,
     pub cause: String,
+    #[serde(skip)]
     cells: Vec<String>,
 }
 

@@ -1,6 +1,7 @@
 //! Which column holds which field.
 
 use crate::{Error, Field, text};
+use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, HashMap},
     str::FromStr,
@@ -10,14 +11,14 @@ use std::{
 pub(crate) const EXTRA_PREFIX: &str = "extra: ";
 
 /// The user's word on one field, which overrides the guess.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     pub field: Field,
     /// Empty for none.
     pub column: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Columns {
     /// Distinct, and never empty.
     names: Vec<String>,
@@ -108,9 +109,14 @@ fn distinct_names(header: &[String]) -> Vec<String> {
 
 impl Choice {
     fn position(&self, header: &[String]) -> Option<usize> {
-        [text::tidy, text::fold, text::key].iter().find_map(|form| {
-            let wanted = Some(form(&self.column)).filter(|wanted| !wanted.is_empty())?;
-            header.iter().position(|name| form(name) == wanted)
+        let as_shown = distinct_names(header)
+            .iter()
+            .position(|it| *it == self.column);
+        as_shown.or_else(|| {
+            [text::tidy, text::fold, text::key].iter().find_map(|form| {
+                let wanted = Some(form(&self.column)).filter(|wanted| !wanted.is_empty())?;
+                header.iter().position(|name| form(name) == wanted)
+            })
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Dates as people write them.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 const MONTHS: &str =
     "january february march april may june july august september october november december";
@@ -9,7 +10,7 @@ const FILLERS: [&str; 2] = ["at", "of"];
 const ORDINALS: [&str; 4] = ["st", "nd", "rd", "th"];
 
 /// How to read a date such as 03/04/2027.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,

@@ -2,11 +2,12 @@
 
 use crate::text;
 use jobsheet_domain::Field as Detail;
+use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
 macro_rules! fields {
     ($($field:ident $name:literal $aliases:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum Field {
             $($field,)*
         }

@@ -1,13 +1,12 @@
 //! What reading and writing need to know of the firm: its people and its time zone.
 
-use crate::text;
-use jiff::tz::TimeZone;
+use crate::{Zone, text};
 use jobsheet_domain::{People, UserId};
 use std::collections::{BTreeSet, HashMap};
 
 pub struct Firm {
     pub(crate) people: People,
-    pub(crate) zone: TimeZone,
+    pub(crate) zone: Zone,
     emails: HashMap<UserId, String>,
     /// Those who can be given work, by folded name and by folded email.
     known_as: HashMap<String, BTreeSet<UserId>>,
@@ -19,7 +18,7 @@ pub(crate) enum Unmatched<'a> {
 }
 
 impl Firm {
-    pub fn new(people: People, emails: HashMap<UserId, String>, zone: TimeZone) -> Self {
+    pub fn new(people: People, emails: HashMap<UserId, String>, zone: impl Into<Zone>) -> Self {
         let mut known_as: HashMap<_, BTreeSet<_>> = HashMap::new();
         for person in people.iter().filter(|person| !person.is_disabled) {
             for name in emails.get(&person.id).into_iter().chain([&person.name]) {
@@ -31,7 +30,7 @@ impl Firm {
         }
         Self {
             people,
-            zone,
+            zone: zone.into(),
             emails,
             known_as,
         }

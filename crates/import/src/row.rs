@@ -1,12 +1,13 @@
 //! A good row, and the intents that make its job.
 
 use jobsheet_domain::{Action, Intent, IntentId, JobId, NewJob, Step, UserId};
+use serde::{Deserialize, Serialize};
 
 /// The names under which a job keeps what could not be tied to a record or an account.
 pub(crate) const KEPT_ASSET: &str = "Imported asset";
 pub(crate) const KEPT_ENGINEER: &str = "Imported engineer";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     pub line: u64,
     /// Of its cells, for bounding a batch.
@@ -20,7 +21,7 @@ pub struct Row {
     pub(crate) standing: Standing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Standing {
     Open,
     Completed,

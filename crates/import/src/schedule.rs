@@ -1,7 +1,7 @@
 //! When a row's visit starts and how long it lasts.
 
 use crate::{
-    Field,
+    Field, Zone,
     cells::{Cells, Fault},
     moment::{Clock, Moment},
     text,
@@ -9,7 +9,7 @@ use crate::{
 use jiff::{
     SignedDuration, Timestamp,
     civil::{Date, Time},
-    tz::{AmbiguousOffset, TimeZone},
+    tz::AmbiguousOffset,
 };
 use jobsheet_domain::{Quantity, QuantityError, Schedule, limits};
 
@@ -22,7 +22,7 @@ const LONGEST_NIGHT: SignedDuration = SignedDuration::from_hours(14);
 /// A part of a moment, and the field that it came from.
 type Found<T> = Option<(Field, T)>;
 
-pub fn read(cells: &mut Cells, zone: &TimeZone) -> Result<Option<Schedule>, Fault> {
+pub fn read(cells: &mut Cells, zone: &Zone) -> Result<Option<Schedule>, Fault> {
     let (date, clock) = gather(cells, Field::STARTS)?;
     let Some((date_field, date)) = date else {
         let fault = |(field, _)| Fault::new(field, "there is a time but no date");
@@ -66,10 +66,11 @@ fn gather(cells: &Cells, fields: [Field; 3]) -> Result<(Found<Date>, Found<Clock
     ))
 }
 
-fn instant(field: Field, date: Date, clock: Clock, zone: &TimeZone) -> Result<Timestamp, Fault> {
+fn instant(field: Field, date: Date, clock: Clock, zone: &Zone) -> Result<Timestamp, Fault> {
     let at = date.to_datetime(clock.time);
     let fault = |cause: &str| Fault::new(field, format!("{} {cause}", at.strftime("%F %R")));
-    let offset = match (clock.offset, zone.to_ambiguous_timestamp(at).offset()) {
+    let out_of_range = || fault("is out of range");
+    let offset = match (clock.offset, zone.offset_for(at).ok_or_else(out_of_range)?) {
         (Some(offset), _) | (_, AmbiguousOffset::Unambiguous { offset }) => offset,
         (_, AmbiguousOffset::Gap { .. }) => {
             return Err(fault("is skipped when the clocks go forward"));
@@ -82,16 +83,14 @@ fn instant(field: Field, date: Date, clock: Clock, zone: &TimeZone) -> Result<Ti
             return Err(fault(&cause));
         }
     };
-    offset
-        .to_timestamp(at)
-        .map_err(|_| fault("is out of range"))
+    offset.to_timestamp(at).map_err(|_| out_of_range())
 }
 
 fn until_end(
     cells: &mut Cells,
     start_date: Date,
     start: Timestamp,
-    zone: &TimeZone,
+    zone: &Zone,
 ) -> Result<Found<SignedDuration>, Fault> {
     let (date, Some((field, clock))) = gather(cells, Field::ENDS)? else {
         return Ok(None);

@@ -35,6 +35,13 @@ impl Sites {
             .insert(record.id, assets.map(|asset| asset.id).collect());
     }
 
+    /// Everything that a new row needs, in order.
+    pub fn intents(&mut self, mut row: Row, now_ms: i64) -> Vec<Intent> {
+        let mut intents = self.place(&mut row, now_ms);
+        intents.extend(row.intents(now_ms));
+        intents
+    }
+
     /// Puts the row's job at its asset, and returns the intents that must come before the job's.
     /// An asset that cannot be recorded is kept on the job as text.
     pub fn place(&mut self, row: &mut Row, now_ms: i64) -> Vec<Intent> {

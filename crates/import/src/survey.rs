@@ -5,10 +5,11 @@ use crate::{
     moment::Moment,
     table::{Record, Table},
 };
+use serde::{Deserialize, Serialize};
 use std::io::Read;
 
 /// What the user has said about a file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub choices: Vec<Choice>,
     pub date_order: Option<DateOrder>,

@@ -4,7 +4,7 @@ mod evidence;
 mod jobs;
 
 use crate::{Firm, text};
-use jiff::{Timestamp, civil::Date};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use jobsheet_domain::{Job, Record, UnitId};
 use std::{
     collections::{BTreeSet, HashMap},
@@ -82,7 +82,7 @@ impl Export {
     /// A time too wild to have a date is in no period but the open one.
     fn covers(&self, at_ms: i64) -> bool {
         let at = Timestamp::from_millisecond(at_ms).ok();
-        let day = at.map(|at| self.firm.zone.to_datetime(at).date());
+        let day = at.map(|at| self.firm.zone.offset_at(at).to_datetime(at).date());
         let Period { from, to } = self.period;
         from.is_none_or(|from| day.is_some_and(|day| from <= day))
             && to.is_none_or(|to| day.is_some_and(|day| day <= to))
@@ -93,7 +93,7 @@ impl Export {
         Timestamp::from_millisecond(at_ms).map_or_else(
             |_| String::new(),
             |at| {
-                let local = at.to_zoned_datetime(self.firm.zone.clone());
+                let local = at.to_zoned_datetime(TimeZone::fixed(self.firm.zone.offset_at(at)));
                 local.strftime("%F %T%:z").to_string()
             },
         )

@@ -66,11 +66,10 @@ impl<'a> Import<'a> {
             self.take_stock(store).await?;
         }
         let mut intents = Vec::new();
-        for mut row in self.batch.drain(..) {
-            intents.extend(self.sites.place(&mut row, self.now_ms));
-            intents.extend(row.intents(self.now_ms));
+        for row in self.batch.drain(..) {
             self.tally.added += 1;
             self.tally.unassigned += u64::from(row.lacks_account());
+            intents.extend(self.sites.intents(row, self.now_ms));
         }
         match self.store {
             Some(store) if !self.is_dry_run => self.commit(store, &intents).await,

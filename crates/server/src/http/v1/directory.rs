@@ -10,7 +10,10 @@ use crate::{
     store::{browse, records, users},
 };
 use axum::{Json, extract::State};
-use jobsheet_domain::{People, Record, RecordId};
+use jobsheet_domain::{People, Record, RecordId, UserId};
+use std::collections::BTreeMap;
+
+pub type Emails = BTreeMap<UserId, String>;
 
 pub async fn records(
     State(server): State<Server>,
@@ -33,4 +36,10 @@ pub async fn record(
 pub async fn people(State(server): State<Server>) -> Result<Json<People>, Problem> {
     let mut db = server.store.reader().await?;
     Ok(Json(users::people(&mut db).await?))
+}
+
+pub async fn emails(State(server): State<Server>) -> Result<Json<Emails>, Problem> {
+    let accounts = users::list(&mut *server.store.reader().await?).await?;
+    let emails = accounts.into_iter().map(|it| (it.person.id, it.email));
+    Ok(Json(emails.collect()))
 }
