@@ -2,19 +2,13 @@
 
 use crate::state::Session;
 use jobsheet_browser::time;
-use jobsheet_domain::{Property, RecordId};
 use leptos::prelude::*;
 
 /// Draws its children afresh when the zone changes, and names it if it is not the device's.
 #[component]
 pub fn InFirmZone(children: ChildrenFn) -> impl IntoView {
     let session = Session::current();
-    let name = session.select(|state| {
-        let letterhead = state.record(RecordId::LETTERHEAD);
-        letterhead
-            .map_or("", |it| it.properties.get(Property::TimeZone))
-            .to_owned()
-    });
+    let name = session.select(|state| state.time_zone().to_owned());
     let foreign = Memo::new(move |_| time::use_zone(&name.read()));
     let screen = move || {
         let note = foreign.get().map(|zone| {

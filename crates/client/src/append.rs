@@ -82,6 +82,8 @@ impl Draft {
                 };
                 entry.intent = Queued::new(entry.counter(), folded);
                 entry.title = title;
+                // It now holds the user's own words, which must not be dropped as a repeat.
+                entry.is_imported = false;
                 change.put(entry.clone());
             }
             Coalesced::Vanish { dropping } => drop(self.drop_entries(&dropping, change)),

@@ -57,7 +57,7 @@ impl Attention {
         let reference = next.intent.action.clone().reference_mut().copied();
         let made_it = |it: &Refusal| {
             reference
-                .and_then(|id| offshoot_of(it.intent.id, id))
+                .and_then(|id| it.intent.id.which_offshoot(id))
                 .is_some()
         };
         let is_related = matches!(
@@ -81,8 +81,9 @@ impl Attention {
         let mut renamed: Vec<(IntentId, IntentId)> = Vec::new();
         for intent in &mut intents {
             if let Some(id) = intent.action.reference_mut() {
-                let rename =
-                    |(old, new): &(_, IntentId)| Some(new.offshoot(offshoot_of(*old, *id)?).0);
+                let rename = |(old, new): &(IntentId, IntentId)| {
+                    Some(new.offshoot(old.which_offshoot(*id)?).0)
+                };
                 *id = renamed.iter().find_map(rename).unwrap_or(*id);
             }
             let old = std::mem::replace(&mut intent.id, IntentId(new_id()));
@@ -93,11 +94,6 @@ impl Attention {
         }
         intents
     }
-}
-
-/// Which [offshoot](IntentId::offshoot) of `maker` the id is, or 0 if it is the maker's own.
-fn offshoot_of(maker: IntentId, id: Uuid) -> Option<u16> {
-    u16::try_from(maker.0.as_u128() ^ id.as_u128()).ok()
 }
 
 impl State {

@@ -19,6 +19,7 @@ mod evict;
 mod export;
 mod failure;
 mod head;
+mod import;
 mod listing;
 mod outbox;
 mod overlay;

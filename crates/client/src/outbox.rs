@@ -30,6 +30,9 @@ pub struct Entry {
     pub is_resend: bool,
     /// A photo's `PhotoStored`, which is not sent until the server has confirmed both images.
     pub awaits_upload: bool,
+    /// From a file, so the server may have it already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_imported: bool,
     /// The unsent edits and uploads that this deletion made pointless. They return if it is
     /// rejected.
     pub(crate) supersedes: Vec<Queued>,
@@ -145,6 +148,7 @@ impl Entry {
             aside: None,
             is_withdrawing: false,
             is_resend: false,
+            is_imported: false,
             supersedes: Vec::new(),
         }
     }

@@ -45,6 +45,12 @@ impl State {
         Some(&self.unit(id.into())?.as_record()?.record)
     }
 
+    /// The name of the firm's time zone. Empty if it has set none.
+    pub fn time_zone(&self) -> &str {
+        let letterhead = self.record(RecordId::LETTERHEAD);
+        letterhead.map_or("", |it| it.properties.get(Property::TimeZone))
+    }
+
     pub fn site_of(&self, job: &Job) -> Option<&Arc<Record>> {
         self.record(job.site()?).filter(|it| it.site().is_some())
     }

@@ -120,4 +120,9 @@ impl IntentId {
     pub fn offshoot(self, n: u16) -> Self {
         Self(Uuid::from_u128(self.0.as_u128() ^ u128::from(n)))
     }
+
+    /// Which [offshoot](Self::offshoot) of this intent `id` is, or 0 if it is the intent's own.
+    pub fn which_offshoot(self, id: Uuid) -> Option<u16> {
+        u16::try_from(self.0.as_u128() ^ id.as_u128()).ok()
+    }
 }

@@ -4,6 +4,7 @@ mod attention;
 mod convergence;
 mod draining;
 mod eviction;
+mod import;
 mod import_unsent;
 mod link;
 mod memory;
