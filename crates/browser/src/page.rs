@@ -59,9 +59,13 @@ pub fn download(file_name: &str, text: &str) -> bool {
 }
 
 pub(crate) fn save(file_name: &str, text: &JsString) -> bool {
+    let blob = Blob::new_with_str_sequence(&Array::of1(text));
+    blob.is_ok_and(|blob| download_blob(file_name, &blob))
+}
+
+pub fn download_blob(file_name: &str, blob: &Blob) -> bool {
     let begin = || -> Result<(), JsValue> {
-        let blob = Blob::new_with_str_sequence(&Array::of1(text))?;
-        let url = Url::create_object_url_with_blob(&blob)?;
+        let url = Url::create_object_url_with_blob(blob)?;
         let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
         link.set_href(&url);
         link.set_download(file_name);

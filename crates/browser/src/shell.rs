@@ -18,6 +18,8 @@ use web_sys::{
     ServiceWorker, ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState,
 };
 
+pub use jobsheet_manifest::OFFICE_SCRIPT;
+
 const UPDATE_CHECK_INTERVAL_MS: u32 = 30 * 60 * 1_000;
 
 #[wasm_bindgen]

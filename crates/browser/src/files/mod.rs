@@ -10,16 +10,18 @@ mod write;
 pub use worker::serve;
 pub(crate) use write::recover;
 
-use crate::{Error, device};
+use crate::{Error, device, runtime::wait};
 use jobsheet_client::StorageError;
 use jobsheet_wal::Records;
+use js_sys::{Array, Uint8Array};
 use opfs::Folder;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use wasm_bindgen::JsValue;
 use web_sys::{Blob, File};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
-const PROBE_BYTES: u32 = 3 << 20;
+const PROBE_BYTES: usize = 3 << 20;
 
 /// Before a file's id, in the keys of whole files' metadata.
 const WHOLE: &str = "file/";
@@ -58,6 +60,19 @@ pub async fn open(id: &str) -> Result<Option<(File, Metadata)>, Error> {
     }
 }
 
+/// The whole of a file. `None` if there is no such file.
+pub async fn read(id: &str) -> Result<Option<Vec<u8>>, Error> {
+    let Some((file, _)) = open(id).await? else {
+        return Ok(None);
+    };
+    let buffer: JsValue = wait(file.array_buffer()).await?;
+    Ok(Some(Uint8Array::new(&buffer).to_vec()))
+}
+
+pub fn blob(bytes: &[u8]) -> Result<Blob, JsValue> {
+    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))
+}
+
 /// The metadata goes first, so that it never outlives its file.
 pub async fn remove(id: &str) -> Result<(), Error> {
     device::edit(&|records| records.remove(&[WHOLE, id].concat())).await?;
@@ -66,9 +81,7 @@ pub async fn remove(id: &str) -> Result<(), Error> {
 
 /// Stores a made-up file, reads it back and removes it.
 pub async fn probe(database: &str) -> Result<(), Error> {
-    let bytes = js_sys::Uint8Array::new_with_length(PROBE_BYTES);
-    let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&bytes))?;
-    let id = store(database, &blob).await?;
+    let id = store(database, &blob(&vec![0; PROBE_BYTES])?).await?;
     let stored = open(&id).await;
     remove(&id).await?;
     stored?.map(drop).ok_or(Error::Damaged)

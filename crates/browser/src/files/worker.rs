@@ -3,20 +3,19 @@
 //! Each file gets a new worker, and another if that one dies.
 
 use super::write::write;
-use crate::{Error, database::text, page::document};
-use futures::{
-    StreamExt,
-    channel::mpsc,
-    future::{Either, select},
+use crate::{
+    Error,
+    page::document,
+    worker::{self, Port},
 };
-use gloo_events::{EventListener, EventListenerOptions};
+use futures::future::{Either, select};
 use gloo_timers::{callback::Interval, future::TimeoutFuture};
 use jobsheet_client::StorageError;
-use js_sys::Array;
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::{JsCast, JsValue};
+use std::pin::pin;
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent, Worker};
+use web_sys::Blob;
 
 const ATTEMPTS: usize = 3;
 const HEARTBEAT_MS: u32 = 500;
@@ -33,14 +32,10 @@ enum Word {
     Deposed,
 }
 
-/// Stops the worker when dropped.
-struct Running(Worker);
-
 /// The page's end.
 pub(super) async fn run(id: &str, database: &str, blob: &Blob) -> Result<(), Error> {
-    let job = Array::of3(&id.into(), &database.into(), blob);
     for _ in 0..ATTEMPTS {
-        if let Some(outcome) = attempt(&job).await? {
+        if let Some(outcome) = attempt([id, database], blob).await? {
             return Ok(outcome?);
         }
     }
@@ -48,27 +43,20 @@ pub(super) async fn run(id: &str, database: &str, blob: &Blob) -> Result<(), Err
 }
 
 /// Gives `None` if the worker dies.
-async fn attempt(job: &Array) -> Result<Option<Result<(), StorageError>>, JsValue> {
+async fn attempt(
+    names: [&str; 2],
+    blob: &Blob,
+) -> Result<Option<Result<(), StorageError>>, JsValue> {
     let script = document().query_selector("script[src]")?;
     let script = script.and_then(|script| script.get_attribute("src"));
-    let worker = Running(Worker::new(&script.unwrap_or_default())?);
-    let (say, mut words) = mpsc::unbounded();
-    let _listening = ["message", "error"].map(|name| {
-        let (say, options) = (say.clone(), EventListenerOptions::enable_prevent_default());
-        EventListener::new_with_options(&worker.0, name, options, move |event| {
-            // The worker's failure is dealt with here, and is not the page's.
-            event.prevent_default();
-            let json = text(&event.unchecked_ref::<MessageEvent>().data());
-            let _ = say.unbounded_send(serde_json::from_str(&json).ok());
-        })
-    });
+    let mut port = Port::to_new_worker(&script.unwrap_or_default(), "files")?;
     loop {
-        let word = match select(words.next(), TimeoutFuture::new(SILENCE_MS)).await {
-            Either::Left((word, _)) => word.flatten(),
+        let word = match select(pin!(port.receive()), TimeoutFuture::new(SILENCE_MS)).await {
+            Either::Left((message, _)) => message.map(|(word, _)| word),
             Either::Right(_) => None,
         };
         match word {
-            Some(Word::Ready) => worker.0.post_message(job)?,
+            Some(Word::Ready) => port.send(&names, Some(blob)),
             Some(Word::Alive) => {}
             Some(Word::Done(outcome)) => return Ok(Some(outcome)),
             Some(Word::Deposed) | None => return Ok(None),
@@ -76,38 +64,18 @@ async fn attempt(job: &Array) -> Result<Option<Result<(), StorageError>>, JsValu
     }
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.terminate();
-    }
-}
-
 /// The worker's end.
 pub fn serve() {
-    EventListener::once(&scope(), "message", |event| {
-        let job: Array = event
-            .unchecked_ref::<MessageEvent>()
-            .data()
-            .unchecked_into();
-        spawn_local(async move {
-            let (id, database, blob) = (text(&job.get(0)), text(&job.get(1)), job.get(2));
-            say(&match write(&id, &database, blob.unchecked_ref()).await {
+    let mut port = Port::to_page();
+    port.send(&Word::Ready, None);
+    Interval::new(HEARTBEAT_MS, || worker::post(None, &Word::Alive, None)).forget();
+    spawn_local(async move {
+        if let Some(([id, database], Some(blob))) = port.receive::<[String; 2]>().await {
+            let word = match write(&id, &database, &blob).await {
                 Err(Error::Refused(_)) => Word::Deposed,
                 outcome => Word::Done(outcome.map_err(StorageError::from)),
-            });
-        });
-    })
-    .forget();
-    Interval::new(HEARTBEAT_MS, || say(&Word::Alive)).forget();
-    say(&Word::Ready);
-}
-
-fn say(word: &Word) {
-    if let Ok(json) = serde_json::to_string(word) {
-        let _ = scope().post_message(&json.into());
-    }
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
+            };
+            port.send(&word, None);
+        }
+    });
 }
