@@ -19,7 +19,7 @@ interface Run {
   output: string;
 }
 
-function makeFile(seed: number, rows: number): string {
+export function makeFile(seed: number, rows: number): string {
   const lines = Array.from({ length: rows }, (_, n) => {
     const { details, schedule } = makeJob(seed, n, "");
     const { title, customer, phone, address } = details;

@@ -1,4 +1,4 @@
-//! A button that opens the camera or the gallery.
+//! A button that picks a file, or for a picture opens the camera or the gallery.
 
 use super::Icon;
 use icondata_lu as lu;
@@ -10,6 +10,8 @@ use web_sys::{File, HtmlInputElement};
 pub fn FilePicker(
     #[prop(into)] label: String,
     #[prop(optional)] is_multiple: bool,
+    #[prop(default = lu::LuCamera)] icon: icondata_core::Icon,
+    #[prop(default = "image/*")] accept: &'static str,
     on_pick: Callback<Vec<File>>,
 ) -> impl IntoView {
     let pick = move |event| {
@@ -22,9 +24,9 @@ pub fn FilePicker(
     };
     view! {
         <label class="button file-picker">
-            <Icon icon=lu::LuCamera />
+            <Icon icon />
             <span>{label}</span>
-            <input type="file" accept="image/*" multiple=is_multiple on:change=pick />
+            <input type="file" accept=accept multiple=is_multiple on:change=pick />
         </label>
     }
     .into_any()

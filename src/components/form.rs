@@ -140,7 +140,7 @@ pub fn SelfSaving(#[prop(into)] save: Callback<()>, children: Children) -> impl 
 /// A labelled drop-down list.
 #[component]
 pub fn Picker<T: Copy + PartialEq + Send + Sync + 'static>(
-    label: &'static str,
+    #[prop(into)] label: String,
     options: Signal<Vec<(T, String)>>,
     value: Signal<T>,
     on_pick: Callback<T>,

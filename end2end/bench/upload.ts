@@ -1,0 +1,58 @@
+/** What importing on the office's screen costs, from choosing the file until the server has it all. */
+
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { App } from "../support/app.ts";
+import { removeFolder, temporaryFolder } from "../support/paths.ts";
+import { Transfer } from "../support/transfer.ts";
+import { makeFile } from "./import.ts";
+import { record } from "./report.ts";
+
+const [FEW, MANY] = [1_000, 10_000];
+const PATIENCE_MS = 120_000;
+
+declare global {
+  interface Window {
+    longestTaskMs: number;
+  }
+}
+
+/** Resolves to the time taken. */
+async function measureRows(desk: App, seed: number, rows: number): Promise<number> {
+  const transfer = new Transfer(desk);
+  await transfer.open("import");
+  await desk.untilUpToDate();
+  // From disk, as Playwright would decode a buffer on the page's main thread.
+  const folder = await temporaryFolder("upload");
+  try {
+    const file = path.join(folder, "jobs.csv");
+    await writeFile(file, makeFile(seed, rows));
+    await desk.tab.evaluate(() => {
+      window.longestTaskMs = 0;
+      new PerformanceObserver((tasks) => {
+        const lengths = tasks.getEntries().map((task) => task.duration);
+        window.longestTaskMs = Math.max(window.longestTaskMs, ...lengths);
+      }).observe({ type: "longtask" });
+    });
+    const startMs = performance.now();
+    await desk.field("Choose a file").setInputFiles(file);
+    await transfer.importButton.click({ timeout: PATIENCE_MS });
+    await transfer.status.getByText(`Added ${rows} jobs`).waitFor({ timeout: PATIENCE_MS });
+    await desk.banner.getByText("Up to date").waitFor({ timeout: PATIENCE_MS });
+    const ms = performance.now() - startMs;
+    const what = `import ${rows.toLocaleString("en")} rows in the browser`;
+    record(`${what}, ms`, ms);
+    const longestMs = await desk.tab.evaluate(() => window.longestTaskMs);
+    record(`${what}, longest task, ms (0 if under 50)`, longestMs, { target: 100 });
+    return ms;
+  } finally {
+    await removeFolder(folder);
+  }
+}
+
+/** Adds 11,000 jobs to the dispatcher's firm. */
+export async function measureUpload(desk: App): Promise<void> {
+  const fewMs = await measureRows(desk, 1, FEW);
+  const manyMs = await measureRows(desk, 2, MANY);
+  record("import ten times the rows in the browser, times as long", manyMs / fewMs);
+}
