@@ -2,19 +2,19 @@
 
 mod canvas;
 
-use crate::runtime::{fired, wait};
+use crate::runtime::wait;
 use canvas::{Canvas, Format, Size};
-use futures::future::select;
 use jobsheet_client::NewPhoto;
 use jobsheet_domain::limits;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
-use web_sys::{Blob, BlobPropertyBag, File, HtmlImageElement, ImageBitmap, Url};
+use web_sys::{Blob, BlobPropertyBag, File, ImageBitmap, Url};
 
 pub const FILE_BYTES: u64 = 50 << 20;
 /// Decoding takes four bytes for each pixel, however small the file.
 pub const MEGAPIXELS: u32 = 120;
 
+const USUAL_HEADER_BYTES: f64 = 256.0 * 1_024.0;
 const FULL: Size = Size::new(2_048, 2_048);
 const THUMBNAIL: Size = Size::new(384, 384);
 const LOGO: Size = Size::new(480, 160);
@@ -80,15 +80,15 @@ async fn decode(file: &File) -> Result<Bitmap, Unusable> {
     Ok(Bitmap(wait(decoding).await?))
 }
 
-/// An image element reads the header, and decodes no pixels until it is drawn.
-async fn count_pixels(file: &File) -> Result<u64, JsValue> {
-    let (image, url) = (HtmlImageElement::new()?, ImageUrl::of(file)?);
-    let ended = select(fired(&image, "load"), fired(&image, "error"));
-    image.set_src(url.as_str());
-    ended.await;
-    let pixels = u64::from(image.natural_width()) * u64::from(image.natural_height());
-    image.remove_attribute("src")?;
-    Ok(pixels)
+/// From the header. An image element would do, but the browser then keeps the whole file in memory.
+async fn count_pixels(file: &File) -> Result<u64, Unusable> {
+    for length in [USUAL_HEADER_BYTES, file.size()] {
+        let head = wait(file.slice_with_f64_and_f64(0.0, length)?.array_buffer()).await?;
+        if let Ok(size) = imagesize::blob_size(&Uint8Array::new(&head).to_vec()) {
+            return Ok(size.width as u64 * size.height as u64);
+        }
+    }
+    Err(Unusable::NotAnImage)
 }
 
 impl ImageUrl {

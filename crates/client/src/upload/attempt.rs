@@ -6,6 +6,7 @@ use crate::{
     photo::{images_of, keys},
     ports::{Environment, ImageKey, ImageTransport, Store},
 };
+use futures::future::join;
 use jobsheet_domain::Digest;
 use jobsheet_protocol::Welcome;
 
@@ -50,23 +51,35 @@ impl Attempt {
 
     async fn send(&self, store: &impl Store, transport: &impl ImageTransport) -> Tried {
         let intent = &self.entry.intent;
-        let both = images_of(intent).map(|images| keys(intent.unit.job(), images));
-        for key in both.iter().flatten() {
-            let outcome = match store.image(key).await {
-                Ok(Some(bytes)) if Digest::of(&bytes) == key.digest => {
-                    put(transport, key, bytes).await?
-                }
-                // It was confirmed once and then evicted, so the server's copy is the only one.
-                Ok(_) if self.entry.is_resend => Outcome::Confirmed,
-                Ok(_) => Outcome::Failed(Some(Aside::KeepsFailing)),
-                Err(error) if error.is_final() => return Err(SyncFailure::Storage(error)),
-                Err(_) => Outcome::Failed(None),
-            };
-            if outcome != Outcome::Confirmed {
-                return Ok(outcome);
+        let Some(images) = images_of(intent) else {
+            return Ok(Outcome::Confirmed);
+        };
+        // Together, so that a photo costs one round trip.
+        let [first, second] = keys(intent.unit.job(), images);
+        let send = |key| self.send_file(key, store, transport);
+        match join(send(&first), send(&second)).await {
+            (Ok(Outcome::Confirmed), other) | (other, Ok(Outcome::Confirmed)) => other,
+            (Err(failure), _) | (_, Err(failure)) => Err(failure),
+            (Ok(Outcome::Failed(one)), Ok(Outcome::Failed(other))) => {
+                Ok(Outcome::Failed(one.or(other)))
             }
         }
-        Ok(Outcome::Confirmed)
+    }
+
+    async fn send_file(
+        &self,
+        key: &ImageKey,
+        store: &impl Store,
+        transport: &impl ImageTransport,
+    ) -> Tried {
+        match store.image(key).await {
+            Ok(Some(bytes)) if Digest::of(&bytes) == key.digest => put(transport, key, bytes).await,
+            // It was confirmed once and then evicted, so the server's copy is the only one.
+            Ok(_) if self.entry.is_resend => Ok(Outcome::Confirmed),
+            Ok(_) => Ok(Outcome::Failed(Some(Aside::KeepsFailing))),
+            Err(error) if error.is_final() => Err(SyncFailure::Storage(error)),
+            Err(_) => Ok(Outcome::Failed(None)),
+        }
     }
 
     fn plan(&self, state: &State, outcome: Outcome) -> Option<Change> {

@@ -70,7 +70,7 @@ async fn a_rate_limit_stops_every_upload() {
     let next = tab.upload_with([Fault::Status(429)]).await;
     assert_eq!(
         (next, tab.link.uploads.take().len()),
-        (Next::NotBefore { ms: 10_500 }, 1)
+        (Next::NotBefore { ms: 10_500 }, files(&["first"]).len())
     );
 }
 
@@ -118,7 +118,8 @@ async fn damaged_or_missing_bytes_are_set_aside_and_never_sent() {
         images.retain(|(_, bytes)| *bytes != full("first"));
         images.last_mut().unwrap().1.push(0);
     }
-    assert_eq!(tab.deliver().await, files(&["first"])[..1]);
+    let sound = [files(&["first"]).remove(0), full("second")];
+    assert_eq!(tab.deliver().await, sound);
     assert_eq!(tab.asides(), [Some(Aside::KeepsFailing); 2]);
 }
 
