@@ -5,13 +5,21 @@ import { DISPATCHER, ENGINEER } from "./api.ts";
 import { App } from "./app.ts";
 import { Board } from "./board.ts";
 import type { Device } from "./device.ts";
+import { openScreen, promoteDispatcher } from "./office.ts";
 import { photos } from "./photos.ts";
+import type { Server } from "./server.ts";
+import { Transfer } from "./transfer.ts";
 
 export type Stop = (name: string, app: App) => Promise<void>;
 
 const BOILER = "Combi boiler yearly service";
 
-export async function tour(phone: Device, computer: Device, stop: Stop): Promise<void> {
+export async function tour(
+  phone: Device,
+  computer: Device,
+  server: Server,
+  stop: Stop,
+): Promise<void> {
   const app = await App.open(phone);
   await app.field("Email").waitFor();
   await stop("sign-in", app);
@@ -27,6 +35,9 @@ export async function tour(phone: Device, computer: Device, stop: Stop): Promise
   await expect(app.banner).toHaveText("1 change to review");
   await phonePages(app, (name) => stop(name, app));
   await office(desk, (name) => stop(name, desk));
+  await promoteDispatcher(server);
+  await admin(desk, (name) => stop(name, desk));
+  await transfer(desk, (name) => stop(name, desk));
 }
 
 async function visit(app: App, stop: (name: string) => Promise<void>): Promise<void> {
@@ -104,6 +115,7 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
   await follow("Edit job", "Edit job");
   await stop("edit-job");
   await board(desk, stop);
+  await history(desk, stop);
   await desk.go("Records");
   await stop("records");
   await follow("Fable Court", "Fable Court Apartments");
@@ -116,6 +128,23 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
   await follow("New checklist template", "New checklist template");
   await desk.button("Boiler service").click();
   await stop("template");
+}
+
+async function history(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+  const link = (name: string) => desk.tab.getByRole("link", { name, exact: true }).first();
+  await link("Search").click();
+  await desk.tab.getByRole("heading", { name: "Search all jobs" }).waitFor();
+  await link("Audit trail").waitFor();
+  await stop("search");
+  await link("Audit trail").click();
+  await desk.items("Audit trail").first().waitFor();
+  await stop("trail");
+  await link("Services").click();
+  await link("New service").waitFor();
+  await stop("services");
+  await link("New service").click();
+  await desk.field("Every").waitFor();
+  await stop("new-service");
 }
 
 async function board(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
@@ -134,4 +163,27 @@ async function board(desk: App, stop: (name: string) => Promise<void>): Promise<
   await desk.tab.getByRole("link", { name: "Inbox" }).click();
   await desk.button("Accept").waitFor();
   await stop("inbox");
+}
+
+async function transfer(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+  const transfer = new Transfer(desk);
+  await transfer.open("import");
+  await transfer.choose("Title,Client,Date,Cost\nLeaking tap,Acme,03/04/2031,40\nTotal,,,40");
+  await desk.button("Day first").click();
+  await transfer.importButton.waitFor();
+  await stop("import");
+  await transfer.open("export");
+  await stop("export");
+}
+
+async function admin(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+  await openScreen(desk, "People");
+  await desk.field("Name").fill("Sam Field");
+  await desk.field("Email").fill("sam@example.com");
+  await desk.button("Make a link").click();
+  await desk.button("Withdraw").waitFor();
+  await stop("people");
+  await openScreen(desk, "Devices");
+  await desk.button("Revoke").first().click();
+  await stop("devices");
 }

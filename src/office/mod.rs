@@ -1,9 +1,19 @@
 //! The office's screens. Only [`screens`] may lead to them, or engineers would download them.
 
+mod access;
+pub(crate) mod delivery;
+mod devices;
 mod doorway;
+mod history;
+mod services;
+mod export;
+mod import;
+mod people;
 mod remote;
 
 pub use doorway::doorway;
+pub(crate) use history::Rejections;
+pub use import::serve_parser;
 
 use crate::{
     pages::{BoardPage, InboxPage, NotFound, for_office},
@@ -19,13 +29,19 @@ struct Screen(&'static str, Option<&'static str>, Who, fn() -> AnyView);
 #[derive(Clone, Copy, PartialEq)]
 enum Who {
     Office,
-    #[allow(dead_code)]
     Admins,
 }
 
 const SCREENS: &[Screen] = &[
     Screen("/board", None, Who::Office, || BoardPage().into_any()),
     Screen("/inbox", None, Who::Office, || InboxPage().into_any()),
+    Screen("/office/search", Some("Search"), Who::Office, history::search),
+    Screen("/office/trail", None, Who::Office, history::trail),
+    Screen("/office/services", Some("Services"), Who::Office, services::services),
+    Screen("/office/import", Some("Import"), Who::Office, || import::ImportPage().into_any()),
+    Screen("/office/export", Some("Export"), Who::Office, || export::ExportPage().into_any()),
+    Screen("/office/devices", Some("Devices"), Who::Office, devices::page),
+    Screen("/office/people", Some("People"), Who::Admins, people::page),
 ];
 
 pub fn screens() -> AnyView {
@@ -56,4 +72,10 @@ pub fn screens() -> AnyView {
         }
         .into_any()
     })
+}
+
+/// One value from the address's query, or else nothing.
+fn query_value(name: &'static str) -> Memo<String> {
+    let query = ArcMemo::from(use_location().query);
+    Memo::new(move |_| crate::state::lasting(query.clone()).read().get(name).unwrap_or_default())
 }

@@ -1,8 +1,9 @@
-//! `/inbox`: evidence that arrived after its job had moved, for the office to accept.
+//! `/inbox`: evidence that arrived after its job had moved, and engineers' rejections.
 
 use super::{for_office, records::Pages};
 use crate::{
     components::{BackLink, Each, EmptyState, PageTitle, When, flag_line},
+    office::Rejections,
     state::Session,
     words,
 };
@@ -26,7 +27,8 @@ fn page() -> AnyView {
         Pages::of(PAGE_JOBS),
     );
     let shown = move || Vec::from_iter(rows.read().iter().take(pages.shown()).cloned());
-    let is_empty = session.select(move |state| state.is_loaded() && rows.read().is_empty());
+    let rejections = Rejections::watch();
+    let is_empty = session.select(move |state| state.is_loaded() && rows.read().is_empty() && rejections.are_none());
     view! {
         <div class="page narrow">
             <BackLink href="/board" label="Board" />
@@ -38,11 +40,12 @@ fn page() -> AnyView {
                 children=move |row| item(session, row)
             />
             {pages.more("Show more", Signal::derive(move || rows.read().len()))}
+            {rejections.view()}
             <When holds=is_empty>
                 <EmptyState
                     icon=lu::LuInbox
                     title="Nothing to look at"
-                    hint="Work that arrives after its job was reassigned or cancelled appears here."
+                    hint="Work that is rejected, or arrives after its job has moved, appears here."
                 />
             </When>
         </div>

@@ -2,14 +2,14 @@
 
 mod account;
 mod board;
-mod call;
+pub mod call;
 mod health;
 mod inbox;
 mod job;
-mod job_form;
+pub mod job_form;
 mod jobs;
 mod password;
-mod records;
+pub mod records;
 mod sign_in;
 mod sign_out;
 mod stopped;
@@ -23,8 +23,9 @@ pub use inbox::InboxPage;
 pub use job::{JobPage, ReportPage};
 pub use job_form::{EditJobPage, NewJobPage};
 pub use jobs::JobsPage;
+pub(crate) use records::Pages;
 pub use records::{NewRecordPage, RecordPage, RecordsPage};
-pub use sign_in::SignInPage;
+pub use sign_in::{JOIN_PATH, SignInPage};
 pub use stopped::{Migrating, NeedsHttps, Stopped};
 pub use sync::SyncPage;
 

@@ -11,12 +11,12 @@ mod sync;
 pub use evidence::{
     activity, coverage, defect, item_label, length, part, range, signer, span, unusable, value,
 };
-pub use intent::{address, deed, own_words, refusal, texts};
+pub use intent::{address, deed, own_words, place, refusal, texts};
 pub use job::{
     assignee, assignees, day_of, duration, event, field, flag, moment, person, schedule, slot,
     step, title, visit_status,
 };
-pub use rejection::{not_accepted, quantity};
+pub use rejection::{not_accepted, quantity, reason};
 pub use sync::{Tone, account, aside, banner, notice, storage};
 
 pub const DOWNLOAD_REFUSED: &str = "The browser did not allow the download.";

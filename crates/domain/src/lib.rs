@@ -5,6 +5,7 @@
 
 mod audience;
 mod checklist;
+mod edit;
 pub mod examples;
 mod history;
 mod id;
@@ -26,12 +27,13 @@ mod visit;
 
 pub use audience::Audience;
 pub use checklist::{Answer, Checklist, Form, Item, ItemKind, ItemRef, Scale, Value, Verdict};
+pub use edit::{Edit, Swap};
 pub use history::{Finding, PastVisit};
 pub use id::{
     AssetId, ChecklistId, DeviceId, EvidenceId, FirmId, IntentId, JobId, RecordId, UnitId, UserId,
     VisitId,
 };
-pub use intent::{Action, Edit, Intent, NewJob, NewRecord, Swap};
+pub use intent::{Action, Intent, NewJob, NewRecord};
 pub use job::{Details, Field, Job, Life, Place};
 pub use parts::{Part, PartTotal};
 pub use person::{People, Person, Role};

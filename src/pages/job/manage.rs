@@ -16,6 +16,7 @@ pub fn Manage(job: Shown) -> impl IntoView {
     let may_plan = job.allows(Action::Cancel {
         reason: String::new(),
     });
+    let is_office = job.select(|_, state| state.me().role.is_office());
     let may_delete = job.allows(Action::Delete);
     let new_visit = move || Action::AddVisit {
         engineer: None,
@@ -46,6 +47,11 @@ pub fn Manage(job: Shown) -> impl IntoView {
                     <a class="button" href=format!("/jobs/{}/edit", job.id)>
                         "Edit job"
                     </a>
+                    <When holds=is_office>
+                        <a class="button" href=format!("/office/trail?job={}", job.id)>
+                            "Audit trail"
+                        </a>
+                    </When>
                     <When holds=may_add_visit>
                         <button
                             class="button"

@@ -1,10 +1,12 @@
 //! `/jobs/new` and `/jobs/ID/edit`.
 
+mod choices;
 mod model;
 
-pub(super) use model::{DURATION, typed_schedule};
+pub use choices::{PlaceChoice, TemplateChoice};
+pub use model::{DURATION, typed_schedule};
 
-use super::records::{AssetChoice, Checkbox, RecordChoice, Select, replace_page};
+use super::records::{Checkbox, replace_page};
 use crate::{
     components::{
         BackLink, DraftField, FormError, Kind, PageTitle, Picker, TextField, When, on_submit,
@@ -16,7 +18,7 @@ use crate::{
     words,
 };
 use jobsheet_browser::time;
-use jobsheet_domain::{Field, JobId, Place, Schedule, UserId};
+use jobsheet_domain::{Field, JobId, Schedule, UserId};
 use leptos::prelude::*;
 use model::{CHECKLIST, JobForm, Plan, TEMPLATE};
 
@@ -103,7 +105,7 @@ fn EditJob(id: JobId) -> impl IntoView {
 }
 
 /// A disabled engineer is listed only while they are the `chosen` one.
-pub(super) fn engineer_options(
+pub fn engineer_options(
     session: Session,
     chosen: Signal<Option<UserId>>,
 ) -> Signal<Vec<(Option<UserId>, String)>> {
@@ -145,7 +147,10 @@ fn Fields(form: JobForm, #[prop(optional)] children: Option<Children>) -> impl I
             </div> {children.map(|children| children())}
         </div>
         <div class="card">
-            <Site form />
+            <PlaceChoice
+                place=Signal::derive(move || form.place())
+                on_pick=Callback::new(move |place| form.set_place(place))
+            />
             <div class="field-row">
                 {detail(Field::Customer, Kind::Line)}{detail(Field::Phone, Kind::Phone)}
             </div>
@@ -155,44 +160,14 @@ fn Fields(form: JobForm, #[prop(optional)] children: Option<Children>) -> impl I
     }
 }
 
-#[component]
-fn Site(form: JobForm) -> impl IntoView {
-    let place = Signal::derive(move || form.place());
-    let chosen = Signal::derive(move || place.get().map(|place| place.site));
-    let pick_site = Callback::new(move |site: Option<_>| {
-        form.set_place(site.map(|site| Place { site, asset: None }));
-    });
-    let pick_asset = Callback::new(move |place| form.set_place(Some(place)));
-    view! {
-        <RecordChoice kind=jobsheet_domain::Kind::Site chosen on_pick=pick_site />
-        <When holds=move || chosen.get().is_some()>
-            <AssetChoice place on_pick=pick_asset />
-        </When>
-    }
-    .into_any()
-}
-
 /// A template, or else items to tick.
 #[component]
 fn Checklist(form: JobForm) -> impl IntoView {
-    let Changes { session, draft } = form.changes;
+    let draft = form.changes.draft;
     let value = Signal::derive(move || draft.text(TEMPLATE));
-    let options = session.select(move |state| {
-        let mut templates = state.find_records(jobsheet_domain::Kind::Template, "", true);
-        // One that was archived after it was chosen must not be used unseen.
-        templates.retain(|it| !it.is_archived || it.id.to_string() == value.get());
-        let options = templates
-            .iter()
-            .map(|it| (it.id.to_string(), it.name().to_owned()));
-        Vec::from_iter(
-            [(String::new(), "None".to_owned())]
-                .into_iter()
-                .chain(options),
-        )
-    });
     let on_pick = Callback::new(move |id| draft.set(TEMPLATE, id));
     view! {
-        <Select label=TEMPLATE options=options.into() value on_pick />
+        <TemplateChoice value on_pick />
         <When holds=move || form.template().is_none()>
             <DraftField
                 draft

@@ -72,7 +72,7 @@ impl RecordForm {
         }
     }
 
-    fn edits(self) -> Result<Vec<Edit>, String> {
+    pub fn property_edits(self) -> Vec<Edit> {
         let edit = |&property: &Property| {
             let label = words::record::property(property);
             Some(Edit::Property {
@@ -81,6 +81,10 @@ impl RecordForm {
                 swap: self.changes.swap(label, self.value(property))?,
             })
         };
+        self.properties.iter().filter_map(edit).collect()
+    }
+
+    fn edits(self) -> Result<Vec<Edit>, String> {
         let zone = self
             .changes
             .draft
@@ -88,7 +92,7 @@ impl RecordForm {
         if !zone.trim().is_empty() && !time::is_zone(zone.trim()) {
             return Err(words::record::unknown_zone(zone.trim()));
         }
-        let mut edits = Vec::from_iter(self.properties.iter().filter_map(edit));
+        let mut edits = self.property_edits();
         let customer = self.changes.swap(CUSTOMER, self.customer());
         edits.extend(customer.map(|swap| Edit::Customer { swap }));
         edits.extend(ItemsForm(self).edit()?);

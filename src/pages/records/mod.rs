@@ -18,8 +18,8 @@ pub use page::RecordPage;
 
 pub(super) use assets::{AddAsset, CorrectAsset, asset_facts};
 pub(super) use choice::{AssetChoice, RecordChoice, Select};
-pub(super) use controls::{Checkbox, FoldedForm, Pages, badge, focus_soon, replace_page};
-pub(super) use form::{PropertyFields, RecordForm};
+pub use controls::{Checkbox, FoldedForm, Pages, archived_chip, badge, focus_soon, replace_page};
+pub use form::{PropertyFields, RecordForm};
 pub(super) use history::History;
 pub(super) use template::lines;
 
