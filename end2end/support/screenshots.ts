@@ -47,14 +47,14 @@ async function story(phone: Device, computer: Device, server: Server): Promise<B
 }
 
 /** A site, a checklist and a report. */
-async function visit(phone: Device, computer: Device): Promise<Buffer[]> {
+async function visit(phone: Device, computer: Device, server: Server): Promise<Buffer[]> {
   const sections: Partial<Record<string, string[]>> = {
     site: ["Site"],
     visit: ["Boiler service"],
     report: ["Defects"],
   };
   const shots: Buffer[] = [];
-  await tour(phone, computer, async (name, app) => {
+  await tour(phone, computer, server, async (name, app) => {
     for (const title of sections[name] ?? []) {
       await app.visit.section(new RegExp(`^${title}`)).evaluate((it) => it.scrollIntoView());
       shots.push(await app.tab.screenshot());

@@ -5,13 +5,14 @@ import { tour } from "../support/tour.ts";
 const NARROWEST = { viewport: { width: 360, height: 740 } };
 
 test("no screen has a serious accessibility fault, light or dark, or scrolls sideways", async ({
+  server,
   newDevice,
 }) => {
   test.setTimeout(240_000);
   const devices = [newDevice({ context: NARROWEST }), newDevice({ screen: "desktop" })];
   const [phone, computer] = await Promise.all(devices);
   const faults = [];
-  await tour(phone, computer, async (screen, { tab }) => {
+  await tour(phone, computer, server, async (screen, { tab }) => {
     for (const colorScheme of ["light", "dark"] as const) {
       await tab.emulateMedia({ colorScheme });
       const axe = new AxeBuilder({ page: tab }).setLegacyMode();

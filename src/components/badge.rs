@@ -71,7 +71,7 @@ pub fn defect_line(text: String) -> AnyView {
     marked("defect", lu::LuTriangleAlert, text)
 }
 
-fn marked(class: &'static str, icon: icondata_core::Icon, label: String) -> AnyView {
+pub fn marked(class: &'static str, icon: icondata_core::Icon, label: String) -> AnyView {
     view! {
         <span class=class>
             <Icon icon />

@@ -20,7 +20,7 @@ mod zone;
 
 pub use attention::AttentionList;
 pub use badge::{
-    SyncBadge, defect_line, flag_line, job_chip, overlap_chip, status_chip, urgent_chip,
+    SyncBadge, defect_line, flag_line, job_chip, marked, overlap_chip, status_chip, urgent_chip,
 };
 pub use confirm::Confirm;
 pub use file_picker::FilePicker;

@@ -5,12 +5,12 @@ use jobsheet_browser::account::AccountError;
 use leptos::{prelude::*, task::spawn_local};
 
 /// Not a draft: nothing typed here is stored on the device.
-pub(super) fn field(label: &'static str, kind: Kind, value: RwSignal<String>) -> AnyView {
+pub fn field(label: &'static str, kind: Kind, value: RwSignal<String>) -> AnyView {
     view! { <TextField label kind value on_input=move |text| value.set(text) /> }.into_any()
 }
 
 /// A form's request to the server.
-pub(super) struct Call<T: 'static> {
+pub struct Call<T: 'static> {
     is_running: RwSignal<bool>,
     error: RwSignal<Option<String>>,
     on_success: Callback<T>,
@@ -48,9 +48,17 @@ impl<T> Call<T> {
         });
     }
 
+    pub fn is_running(self) -> bool {
+        self.is_running.get()
+    }
+
+    pub fn error(self) -> AnyView {
+        view! { <FormError error=self.error /> }.into_any()
+    }
+
     pub fn controls(self, label: &'static str) -> impl IntoView {
         view! {
-            <FormError error=self.error />
+            {self.error()}
             <button class="button primary" disabled=self.is_running>
                 {label}
             </button>

@@ -1,4 +1,4 @@
-//! Signing in, and creating the first admin.
+//! Signing in, joining by invitation, and creating the first admin.
 
 use super::{
     call::{Call, field},
@@ -9,7 +9,7 @@ use crate::{
     words,
 };
 use jobsheet_browser::account::{self, AccountError, SignIn};
-use jobsheet_protocol::{ApiError, Credentials, DemoAccount, Setup, Welcome, limits};
+use jobsheet_protocol::{ApiError, Credentials, DemoAccount, Joining, Setup, Welcome, limits};
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::{
     NavigateOptions,
@@ -17,17 +17,20 @@ use leptos_router::{
 };
 
 const SETUP_PATH: &str = "/setup";
+pub const JOIN_PATH: &str = "/join";
 
 #[component]
 pub fn SignInPage(on_signed_in: Callback<SignIn>) -> impl IntoView {
     let location = use_location();
-    if location.pathname.get_untracked() == SETUP_PATH {
-        let token = location
-            .hash
-            .get_untracked()
-            .trim_start_matches('#')
-            .to_owned();
-        return view! { <SetUp token on_signed_in /> }.into_any();
+    let token = location
+        .hash
+        .get_untracked()
+        .trim_start_matches('#')
+        .to_owned();
+    match location.pathname.get_untracked().as_str() {
+        SETUP_PATH => return view! { <SetUp token on_signed_in /> }.into_any(),
+        JOIN_PATH => return view! { <Join token on_signed_in /> }.into_any(),
+        _ => {}
     }
     view! {
         <Gate title="Welcome back">
@@ -99,19 +102,7 @@ pub(super) fn SignInForm(
 #[component]
 fn SetUp(token: String, on_signed_in: Callback<SignIn>) -> impl IntoView {
     let [firm_name, name, email, password] = [(); 4].map(|()| RwSignal::new(String::new()));
-    let navigate = use_navigate();
-    let enter = Callback::new(move |sign_in| {
-        // The link is spent, so keep it out of the history.
-        navigate(
-            "/",
-            NavigateOptions {
-                replace: true,
-                ..Default::default()
-            },
-        );
-        on_signed_in.run(sign_in);
-    });
-    let call = Call::new(enter, |error| match error {
+    let call = Call::new(leaving_link(on_signed_in), |error| match error {
         AccountError::Refused(ApiError::WrongCredentials) => {
             "This link has been used, or the server has restarted and printed a new one.".into()
         }
@@ -133,12 +124,50 @@ fn SetUp(token: String, on_signed_in: Callback<SignIn>) -> impl IntoView {
                 {field("Firm", Kind::Line, firm_name)}
                 {field("Your name", Kind::Line, name)}
                 {field("Email", Kind::Email, email)}
-                {field("Password", Kind::NewPassword, password)}
-                <p class="muted">
-                    {format!("Use at least {} characters.", limits::PASSWORD_MIN_CHARS)}
-                </p>
+                {new_password(password)}
                 {call.controls("Create admin")}
             </form>
         </Gate>
     }
+}
+
+#[component]
+fn Join(token: String, on_signed_in: Callback<SignIn>) -> impl IntoView {
+    let password = RwSignal::new(String::new());
+    let call = Call::new(leaving_link(on_signed_in), words::account);
+    let submit = on_submit(move || {
+        let (token, password) = (token.clone(), password.get_untracked());
+        call.run(async { account::join(&Joining { token, password }).await });
+    });
+    view! {
+        <Gate title="Choose your password">
+            <form class="stack" on:submit=submit>
+                {new_password(password)}
+                {call.controls("Join")}
+            </form>
+        </Gate>
+    }
+}
+
+fn new_password(password: RwSignal<String>) -> AnyView {
+    view! {
+        {field("Password", Kind::NewPassword, password)}
+        <p class="muted">{format!("Use at least {} characters.", limits::PASSWORD_MIN_CHARS)}</p>
+    }
+    .into_any()
+}
+
+fn leaving_link(on_signed_in: Callback<SignIn>) -> Callback<SignIn> {
+    let navigate = use_navigate();
+    Callback::new(move |sign_in| {
+        // The link is spent, so keep it out of the history.
+        navigate(
+            "/",
+            NavigateOptions {
+                replace: true,
+                ..Default::default()
+            },
+        );
+        on_signed_in.run(sign_in);
+    })
 }

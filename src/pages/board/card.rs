@@ -7,7 +7,7 @@ use crate::{
 };
 use icondata_lu as lu;
 use jobsheet_browser::time;
-use jobsheet_client::board::Card;
+use jobsheet_client::{Badge, board::Card};
 use leptos::prelude::*;
 
 /// A card stays drawn while it changes, and so keeps the focus.
@@ -38,9 +38,17 @@ fn visit(desk: Desk, card: Memo<Card>, is_on_line: bool) -> AnyView {
             _ => words::slot(card.read().slot(), state),
         }
     });
+    let doubt = Memo::new(move |_| {
+        let card = card.read();
+        let engineer = card.visit.engineer.filter(|_| card.is_movable())?;
+        desk.delivery.doubt(engineer, job)
+    });
     let marks = move || {
         let overlap = card.read().overlaps.then(overlap_chip);
-        (overlap, view! { <SyncBadge badge=badge.get() /> })
+        match (badge.get(), doubt.get()) {
+            (Badge::Synced, Some(doubt)) => (overlap, doubt.badge()),
+            (badge, _) => (overlap, view! { <SyncBadge badge /> }.into_any()),
+        }
     };
     let place = Memo::new(move |_| {
         let (card, scale) = (card.read(), &desk.board.read().scale);

@@ -19,6 +19,7 @@ pub(super) fn Lists(desk: Desk) -> impl IntoView {
             >
                 {list(desk, "Unassigned", |board| &board.unassigned)}
             </div> {list(desk, "No date", |board| &board.undated)}
+            {desk.delivery.list(starts_open(desk))}
         </div>
     }
     .into_any()
@@ -30,14 +31,17 @@ fn list(desk: Desk, title: &'static str, pick: fn(&Board) -> &[Card]) -> AnyView
     let shown = Memo::new(move |_| {
         Vec::from_iter(pick(&desk.board.read()).iter().take(pages.shown()).cloned())
     });
-    // On a phone, open lists would push the engineers off the screen.
-    let is_open = !desk.board.read_untracked().scale.is_list;
     view! {
-        <details open=is_open>
+        <details open=starts_open(desk)>
             <summary>{move || format!("{title} ({})", total.get())}</summary>
             <ul aria-label=title>{cards(desk, shown, false)}</ul>
             {pages.more("Show more", total.into())}
         </details>
     }
     .into_any()
+}
+
+/// On a phone, open lists would push the engineers off the screen.
+fn starts_open(desk: Desk) -> bool {
+    !desk.board.read_untracked().scale.is_list
 }

@@ -8,7 +8,7 @@ mod hold;
 mod lists;
 
 use super::for_office;
-use crate::{components::PageTitle, state::Session};
+use crate::{components::PageTitle, office::delivery::Delivery, state::Session};
 use controls::{Controls, Dates};
 use dialog::{Asking, Dialog};
 use hold::{Hold, HoldStatus};
@@ -24,6 +24,7 @@ const WIDE: &str = "(width >= 60rem)";
 struct Desk {
     session: Session,
     board: Memo<Board>,
+    delivery: Delivery,
     hold: RwSignal<Option<Hold>>,
     asking: RwSignal<Option<Asking>>,
 }
@@ -57,6 +58,7 @@ fn page() -> AnyView {
     let desk = Desk {
         session,
         board,
+        delivery: Delivery::watch(),
         hold: RwSignal::new(None),
         asking: RwSignal::new(None),
     };
