@@ -2,8 +2,11 @@
 
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import type { App } from "../support/app.ts";
+import { DISPATCHER } from "../support/api.ts";
+import { App } from "../support/app.ts";
+import { Device } from "../support/device.ts";
 import { removeFolder, temporaryFolder } from "../support/paths.ts";
+import { Server } from "../support/server.ts";
 import { Transfer } from "../support/transfer.ts";
 import { makeFile } from "./import.ts";
 import { record } from "./report.ts";
@@ -50,9 +53,16 @@ async function measureRows(desk: App, seed: number, rows: number): Promise<numbe
   }
 }
 
-/** Adds 11,000 jobs to the dispatcher's firm. */
-export async function measureUpload(desk: App): Promise<void> {
-  const fewMs = await measureRows(desk, 1, FEW);
-  const manyMs = await measureRows(desk, 2, MANY);
-  record("import ten times the rows in the browser, times as long", manyMs / fewMs);
+export async function measureUpload(seed: number): Promise<void> {
+  const server = await Server.create();
+  const device = await Device.create(server, { screen: "desktop" });
+  try {
+    const desk = await App.install(device, DISPATCHER);
+    const fewMs = await measureRows(desk, seed, FEW);
+    const manyMs = await measureRows(desk, seed + 1, MANY);
+    record("import ten times the rows in the browser, times as long", manyMs / fewMs);
+  } finally {
+    await device.dispose();
+    await server.dispose();
+  }
 }

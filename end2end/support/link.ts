@@ -181,7 +181,8 @@ export class Link {
     events.on("data", (chunk: Buffer) => {
       void this.#travel().then((arrived) => arrived && outgoing.write(chunk));
     });
-    events.on("close", () => outgoing.destroy());
+    // The end travels too, or it would overtake the last event.
+    events.on("close", () => void this.#travel().then(() => outgoing.socket?.destroySoon()));
     outgoing.on("close", () => {
       this.#streams.delete(events);
       events.destroy();
