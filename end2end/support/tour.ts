@@ -1,6 +1,6 @@
 /** A walk through every screen, each with something on it, for checks and for pictures. */
 
-import { expect } from "@playwright/test";
+import { expect, type Locator } from "@playwright/test";
 import { DISPATCHER, ENGINEER } from "./api.ts";
 import { App } from "./app.ts";
 import { Board } from "./board.ts";
@@ -131,7 +131,7 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
 }
 
 async function history(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
-  const link = (name: string) => desk.tab.getByRole("link", { name, exact: true }).first();
+  const link = (name: string): Locator => desk.tab.getByRole("link", { name, exact: true }).first();
   await link("Search").click();
   await desk.tab.getByRole("heading", { name: "Search all jobs" }).waitFor();
   await link("Audit trail").waitFor();
