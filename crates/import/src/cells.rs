@@ -24,12 +24,17 @@ impl Fault {
 impl<'a> Cells<'a> {
     pub fn new(record: &'a Record, survey: &'a Survey) -> Result<Self, Fault> {
         let (cells, width) = (&record.cells, survey.columns.names().len());
-        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+        if cells.len() > width {
             let cause = format!(
                 "{} cells, but the header has {width}; put text with a separator in quotes",
                 cells.len()
             );
-            return Err(Fault::new(None, cause));
+            if cells.len() > survey.usual_width
+                || cells[width..].iter().any(|cell| !cell.is_empty())
+                || record.was_refused_for(&cause)
+            {
+                return Err(Fault::new(None, cause));
+            }
         }
         Ok(Self {
             survey,

@@ -20,6 +20,16 @@ impl DateOrder {
     pub const BOTH: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
 }
 
+/// Whether a cell in any column starts like a date, as a code such as 10-11-12 does not.
+pub fn is_evident(cell: &str) -> bool {
+    let word = cell.split([' ', 'T']).next().unwrap_or_default();
+    let parts = || word.split(['/', '-', '.']);
+    let is_telling = |part: &str| part.len() == 4 || part.starts_with(char::is_alphabetic);
+    word.starts_with(|c: char| c.is_ascii_digit())
+        && parts().count() == 3
+        && (word.contains('/') || parts().any(is_telling))
+}
+
 /// `text` is in lower case.
 pub fn parse(text: &str, order: DateOrder) -> Option<Date> {
     let words = text.split(|c: char| !c.is_alphanumeric());

@@ -34,7 +34,7 @@ macro_rules! fields {
 fields! {
     Id "jobsheet_id" "jobsheetid",
     Reference "reference" "reference ref jobreference jobref jobnumber jobno generatedjobid jobid
-        workordernumber workorderno workorderid workorder wonumber ordernumber ticketnumber id",
+        workordernumber workorderno workorderid workorder wonumber ordernumber ticketnumber",
     Title "title" "title jobtitle subject summary jobname shorttext task job",
     Status "status" "status jobstatus",
     Urgent "urgent" "urgent isurgent priority",

@@ -56,6 +56,31 @@ impl Moment {
     }
 }
 
+/// What the spelling of a time with no "am" or "pm" says of the clock that it was read from.
+#[derive(PartialEq)]
+pub enum Dial {
+    TwentyFourHour,
+    /// As in 2:30, which a person writes for the afternoon and a spreadsheet for the night.
+    Doubtful,
+}
+
+impl Dial {
+    pub fn of(cell: &str) -> Option<Self> {
+        let text = text::fold(cell);
+        let (date, clock) = text.split_at(clock_start(&text)?);
+        let is_iso = date
+            .split_once('-')
+            .is_some_and(|(year, _)| year.len() == 4);
+        let figures = Vec::from_iter(clock.split([':', '.']));
+        match figures[0].parse::<u8>().ok()? {
+            _ if clock.contains(['a', 'p']) => None,
+            0 | 13..=23 => Some(Self::TwentyFourHour),
+            1..=6 if figures[0].len() == 1 && figures.len() == 2 && !is_iso => Some(Self::Doubtful),
+            _ => None,
+        }
+    }
+}
+
 /// Where the hour begins: the digits before the first colon, or before "am" or "pm".
 fn clock_start(text: &str) -> Option<usize> {
     let is_figure = |c: char| c.is_ascii_digit() || c == '.';

@@ -1,5 +1,6 @@
 //! A good row, and the intents that make its job.
 
+use crate::{identity, text};
 use jobsheet_domain::{Action, Intent, IntentId, JobId, NewJob, Step, UserId};
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +44,13 @@ impl Row {
     pub fn lacks_account(&self) -> bool {
         let mut names = self.job.extras.iter().map(|(name, _)| name);
         names.any(|name| name == KEPT_ENGINEER)
+    }
+
+    /// Whether only its reference ties it to the job of its id, if that job has `title`.
+    pub fn may_be_other_than(&self, title: &str) -> bool {
+        let details = &self.job.details;
+        text::fold(&details.title) != text::fold(title)
+            && self.id.0 == identity::of_reference(&details.reference)
     }
 
     /// The first creates the job, and so has its id.

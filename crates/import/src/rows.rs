@@ -5,8 +5,8 @@ use crate::{
     cells::{Cells, Fault},
     firm::Unmatched,
     identity::Identities,
-    row::{KEPT_ENGINEER, Standing},
-    schedule,
+    row::KEPT_ENGINEER,
+    schedule, status,
     table::{Record, Table},
     text,
 };
@@ -44,7 +44,7 @@ impl<'a, R: Read> Rows<'a, R> {
         }
         let schedule = schedule::read(&mut cells, &self.firm.zone)?;
         let is_urgent = urgency(&mut cells)?;
-        let standing = standing(&mut cells);
+        let standing = status::read(&mut cells);
         let asset = cells.take(Field::Asset).map(str::to_owned);
         let named = cells.take(Field::Engineer).unwrap_or_default();
         let engineers = self.engineers(named, is_exported)?;
@@ -138,31 +138,22 @@ fn require_work(title: &str) -> Result<(), Fault> {
     }
 }
 
+/// A priority has each firm's own scale, so one that is not known is left to be kept on the job.
 fn urgency(cells: &mut Cells) -> Result<bool, Fault> {
-    let cell = cells.take(Field::Urgent).unwrap_or_default();
-    match text::fold(cell).trim_end_matches(['.', '!']) {
+    let field = Field::Urgent;
+    let cell = cells.peek(field).unwrap_or_default();
+    let column = cells.survey.columns.name(field).unwrap_or_default();
+    let is_urgent = match text::fold(cell).trim_end_matches(['.', '!']) {
         "yes" | "y" | "true" | "1" | "x" | "✓" | "urgent" | "high" | "critical" | "emergency" => {
-            Ok(true)
+            true
         }
         "" | "-" | "no" | "n" | "false" | "0" | "low" | "medium" | "normal" | "standard"
-        | "routine" => Ok(false),
-        _ => Err(Fault::new(
-            Field::Urgent,
-            format!("{cell:?} is neither yes nor no"),
-        )),
-    }
-}
-
-/// Any other word is left to be kept on the job.
-fn standing(cells: &mut Cells) -> Standing {
-    let standing = match text::key(cells.peek(Field::Status).unwrap_or_default()).as_str() {
-        "open" => Standing::Open,
-        "completed" | "complete" | "done" | "finished" | "closed" => Standing::Completed,
-        "cancelled" | "canceled" => Standing::Cancelled,
-        _ => return Standing::Open,
+        | "routine" => false,
+        _ if text::key(column) == "priority" => return Ok(false),
+        _ => return Err(Fault::new(field, format!("{cell:?} is neither yes nor no"))),
     };
-    cells.take(Field::Status);
-    standing
+    cells.take(field);
+    Ok(is_urgent)
 }
 
 fn explain(rejection: Rejection) -> Fault {

@@ -3,18 +3,19 @@
 use crate::{
     Field, Zone,
     cells::{Cells, Fault},
-    moment::{Clock, Moment},
-    text,
+    duration,
+    moment::{Clock, Dial, Moment},
 };
 use jiff::{
     SignedDuration, Timestamp,
     civil::{Date, Time},
     tz::AmbiguousOffset,
 };
-use jobsheet_domain::{Quantity, QuantityError, Schedule, limits};
+use jobsheet_domain::{Schedule, limits};
 
 /// For a date with no time.
 const USUAL_START: Time = Time::constant(9, 0, 0, 0);
+const USUAL_END: Time = Time::constant(17, 0, 0, 0);
 const USUAL_MINUTES: u32 = 60;
 /// An end of 05:00 after a start of 09:00 is more likely a slip than a night's work.
 const LONGEST_NIGHT: SignedDuration = SignedDuration::from_hours(14);
@@ -56,14 +57,21 @@ fn gather(cells: &Cells, fields: [Field; 3]) -> Result<(Found<Date>, Found<Clock
     });
     let (both, date, time) = (both?, date?, time?);
     let (dates, clocks) = ([both, date, time], [time, both, date]);
-    Ok((
-        dates
-            .iter()
-            .find_map(|(field, it)| Some((*field, it.date?))),
-        clocks
-            .iter()
-            .find_map(|(field, it)| Some((*field, it.clock?))),
-    ))
+    let date = dates
+        .iter()
+        .find_map(|(field, it)| Some((*field, it.date?)));
+    let clock = clocks
+        .iter()
+        .find_map(|(field, it)| Some((*field, it.clock?)));
+    if let Some((field, _)) = clock
+        && !cells.survey.on_24_hour_clock.contains(&field)
+        && let Some(cell) = cells.peek(field)
+        && Dial::of(cell) == Some(Dial::Doubtful)
+    {
+        let cause = format!("{cell:?} could be morning or afternoon; add am or pm");
+        return Err(Fault::new(field, cause));
+    }
+    Ok((date, clock))
 }
 
 fn instant(field: Field, date: Date, clock: Clock, zone: &Zone) -> Result<Timestamp, Fault> {
@@ -92,7 +100,10 @@ fn until_end(
     start: Timestamp,
     zone: &Zone,
 ) -> Result<Found<SignedDuration>, Fault> {
-    let (date, Some((field, clock))) = gather(cells, Field::ENDS)? else {
+    let (date, clock) = gather(cells, Field::ENDS)?;
+    let other_day = date.filter(|(_, date)| *date != start_date);
+    let Some((field, clock)) = clock.or(other_day.map(|(field, _)| (field, USUAL_END.into())))
+    else {
         return Ok(None);
     };
     cells.take(field);
@@ -118,30 +129,9 @@ fn duration(cells: &mut Cells) -> Result<Found<SignedDuration>, Fault> {
     let Some(cell) = cells.take(field) else {
         return Ok(None);
     };
-    let column = text::key(cells.survey.columns.name(field).unwrap_or_default());
-    let is_in_hours = column.contains("hour") || column.contains("hrs");
-    let text = text::fold(cell);
-    let length = match text.parse::<Quantity>() {
-        Err(QuantityError::NotANumber) => spelt_out(&text),
-        _ if is_in_hours => (text.replace(',', ".").parse::<f64>().ok())
-            .and_then(|hours| SignedDuration::try_from_secs_f64(hours * 3_600.0).ok()),
-        // Whole ones only, as 1.5 can only have meant hours.
-        Ok(minutes) => minutes
-            .to_string()
-            .parse()
-            .ok()
-            .map(SignedDuration::from_mins),
-        Err(_) => None,
-    };
-    let cause = || format!("{cell:?} is not a duration such as 90, 1:30 or 1.5 hours");
-    let length = length.ok_or_else(|| Fault::new(field, cause()))?;
+    let length = duration::parse(cell, cells.survey.duration_unit);
+    let length = length.map_err(|cause| Fault::new(field, format!("{cell:?} {cause}")))?;
     Ok(Some((field, length)))
-}
-
-/// The library reads "1h 30m" and "01:30:00", but not "1h30" or "1:30".
-fn spelt_out(text: &str) -> Option<SignedDuration> {
-    let spellings = [text.to_owned(), format!("{text}m"), format!("{text}:00")];
-    spellings.iter().find_map(|text| text.parse().ok())
 }
 
 /// Other products write a length of nothing where they know none.

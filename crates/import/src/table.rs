@@ -1,8 +1,10 @@
 //! A file as a header and the records below it.
 
-use crate::{Columns, Error, Field, Options, bad_rows::PROBLEM_COLUMN, limits, lines::Lines, text};
+use crate::{
+    Columns, Error, Field, Options, bad_rows::PROBLEM_COLUMN, decode::Decoded, limits,
+    lines::Lines, text,
+};
 use encoding_rs::UTF_8;
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{Chain, Cursor, Read};
 
 const SEPARATORS: &[u8] = b",;\t";
@@ -14,10 +16,12 @@ pub struct Record {
     /// Where it starts, from 1.
     pub line: u64,
     pub cells: Vec<String>,
+    /// In a file of bad rows, why it was refused before.
+    problem: String,
 }
 
 /// The head, which has been read once already, and then the rest.
-type Text<R> = Chain<Cursor<Vec<u8>>, DecodeReaderBytes<R, Vec<u8>>>;
+type Text<R> = Chain<Cursor<Vec<u8>>, Decoded<R>>;
 
 pub struct Table<R> {
     pub header: Record,
@@ -29,10 +33,7 @@ pub struct Table<R> {
 impl<R: Read> Table<R> {
     pub fn open(input: R, options: &Options) -> Result<Self, Error> {
         let encoding = options.encoding.unwrap_or(UTF_8);
-        let mut text = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding))
-            .bom_override(true)
-            .build(input);
+        let mut text = Decoded::new(input, encoding);
         let mut head = Vec::new();
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         let (separator, line) = find_header(&head, options);
@@ -56,7 +57,10 @@ impl<R: Read> Iterator for Table<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.records.find_map(|record| {
             let below = record.map(|mut record| {
-                record.cells.drain(..usize::from(self.has_problems));
+                record.problem = record
+                    .cells
+                    .drain(..usize::from(self.has_problems))
+                    .collect();
                 (!record.is_empty() && record.cells != self.header.cells).then_some(record)
             });
             below.transpose()
@@ -69,6 +73,11 @@ impl Record {
     pub fn get(&self, columns: &Columns, field: Field) -> Option<&str> {
         let cell = self.cells.get(columns.position(field)?)?;
         Some(cell.as_str()).filter(|cell| !cell.is_empty())
+    }
+
+    /// For the faults that show only beside other rows, which a file of bad rows lacks.
+    pub fn was_refused_for(&self, cause: &str) -> bool {
+        self.problem.ends_with(cause)
     }
 
     fn is_empty(&self) -> bool {
@@ -122,15 +131,14 @@ impl<R: Read> Records<R> {
             // The parser's own start of a record is before any empty lines above it.
             let breaks = self.raw.as_slice().iter().filter(|byte| **byte == b'\n');
             let line = self.reader.position().line() - 1 - breaks.count() as u64;
-            let cells = self.raw.iter().map(String::from_utf8_lossy);
-            let cells = cells.map(|cell| text::tidy(text::unguard(cell.trim())));
-            let cells = Vec::from_iter(cells);
-            // The decoder has no other way to say that it met a bad byte.
-            if (cells.iter()).any(|cell| cell.contains(char::REPLACEMENT_CHARACTER)) {
-                let encoding = self.encoding;
-                return Err(Error::NotText { line, encoding });
-            }
-            let record = Record { line, cells };
+            let tidy = |cell: &str| text::tidy(text::unguard(cell.trim()));
+            let cells = self.raw.iter().map(|cell| str::from_utf8(cell).map(tidy));
+            let encoding = self.encoding;
+            let record = Record {
+                line,
+                cells: Result::from_iter(cells).map_err(|_| Error::NotText { line, encoding })?,
+                problem: String::new(),
+            };
             if !record.is_empty() {
                 return Ok(Some(record));
             }

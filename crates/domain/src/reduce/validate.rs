@@ -91,7 +91,10 @@ pub(super) fn property(kind: Kind, property: Property, text: &str) -> Checked {
     };
     let is_well_formed = match property {
         Property::Logo => is_spelt_with(b"+/="),
-        Property::TimeZone => is_spelt_with(b"+-/_"),
+        // A browser takes an abbreviation such as BST for some other country's zone.
+        Property::TimeZone => {
+            is_spelt_with(b"+-/_") && (matches!(text, "" | "UTC") || text.contains('/'))
+        }
         _ => true,
     };
     in_range(subject, is_well_formed)?;

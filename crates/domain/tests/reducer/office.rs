@@ -56,7 +56,10 @@ fn time_zone_is_spelt_like_a_zones_name() {
     };
     assert_eq!(set("America/Port-au-Prince"), Ok(()));
     let subject = Subject::Property(Property::TimeZone);
-    assert_eq!(set("London time"), Err(Rejection::OutOfRange { subject }));
+    assert_eq!(set("UTC"), Ok(()));
+    for name in ["London time", "BST"] {
+        assert_eq!(set(name), Err(Rejection::OutOfRange { subject }));
+    }
 }
 
 #[test]

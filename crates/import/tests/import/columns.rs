@@ -82,7 +82,7 @@ fn engineers_are_found_by_name_or_email_and_each_gets_a_visit() {
 fn a_bad_cell_is_named_by_line_column_and_cause() {
     let long = "x".repeat(201);
     let file = format!(
-        "Job,Assigned to,Priority\nA,Zed\nB,Sam Poe\nC,Left Already\nD,,maybe\n{long}\nTotal\nGood"
+        "Job,Assigned to,Urgent\nA,Zed\nB,Sam Poe\nC,Left Already\nD,,maybe\n{long}\nTotal\nGood"
     );
     assert_eq!(
         problems(&file),
@@ -90,7 +90,7 @@ fn a_bad_cell_is_named_by_line_column_and_cause() {
             r#"line 2, column "Assigned to": no active account has the name or email "Zed""#,
             r#"line 3, column "Assigned to": several are called "Sam Poe"; give an email"#,
             r#"line 4, column "Assigned to": no active account has the name or email "Left Already""#,
-            r#"line 5, column "Priority": "maybe" is neither yes nor no"#,
+            r#"line 5, column "Urgent": "maybe" is neither yes nor no"#,
             r#"line 6, column "Job": over 200 characters"#,
             r#"line 7, column "Job": "Total" is not a job"#,
         ]
@@ -108,4 +108,34 @@ fn finished_work_does_not_come_in_as_open() {
     assert!(matches!(cancelled.life, Life::Cancelled { .. }) && !cancelled.is_urgent);
     assert!(quote.is_open() && quote.is_urgent);
     assert_eq!(extras(&rows[2]), [("Status", "Quote")]);
+}
+
+#[test]
+fn other_products_statuses_are_understood_and_the_rest_are_counted() {
+    let file = "Title,Status\nA,Archived\nB,Invoiced\nC,Paid\nD,complete rated\nE,Unsuccessful\n\
+                F,pro canceled\nG,Scheduled\nH,Parked\nI,Quote\nJ,quote";
+    let rows = rows(file);
+    let jobs = Vec::from_iter(rows.iter().map(|row| job_from(&row.intents(0))));
+    assert!(
+        jobs[..4]
+            .iter()
+            .all(|job| job.visits[0].status == Status::Completed)
+    );
+    assert!(
+        jobs[4..6]
+            .iter()
+            .all(|job| matches!(job.life, Life::Cancelled { .. }))
+    );
+    assert!(jobs[6..].iter().all(|job| job.is_open()));
+    assert_eq!(extras(&rows[2]), [("Status", "Paid")]);
+    let unknown = survey(file, mapped(&[])).unwrap().unknown_statuses;
+    assert_eq!(unknown, [("Quote".into(), 2), ("Parked".into(), 1)]);
+}
+
+#[test]
+fn a_priority_on_another_scale_is_kept() {
+    let rows = rows("Title,Priority\nA,2\nB,P3\nC,High");
+    assert_eq!(extras(&rows[0]), [("Priority", "2")]);
+    assert_eq!(extras(&rows[1]), [("Priority", "P3")]);
+    assert!(!rows[1].job.is_urgent && rows[2].job.is_urgent);
 }

@@ -1,7 +1,7 @@
 //! Files as spreadsheets save them and people type them.
 
 use crate::support::*;
-use jobsheet_import::{BadRowWriter, Encoding, Error, Options, Survey, limits};
+use jobsheet_import::{Encoding, Error, Options, Survey, limits};
 
 const CLEAN: &str = "Title,Customer,Cost\n\"Pump, leaking\",Zoë,12\nLift,Acme,3\n";
 
@@ -77,13 +77,32 @@ fn a_file_past_a_limit_is_refused() {
 #[test]
 fn mended_bad_rows_are_the_jobs_that_the_mended_file_would_give() {
     let file = "Title;Start;Phone\nA;soon;+44 20\nB;2027-03-01;\n";
-    let mut bad_rows = Vec::new();
-    let survey = survey(file, Options::default()).unwrap();
-    let mut writer = BadRowWriter::new(&mut bad_rows, &survey).unwrap();
-    writer.write(&read(file).remove(0).unwrap_err()).unwrap();
-    writer.finish().unwrap();
-    let bad_rows = String::from_utf8(bad_rows).unwrap();
+    let bad_rows = bad_rows_of(file);
     assert!(bad_rows.contains("line 2, column") && bad_rows.ends_with(",A,soon,'+44 20\n"));
     let mend = |file: &str| rows(file.replace("soon", "2027-03-02")).remove(0);
     assert_eq!(mend(&bad_rows), mend(file));
+}
+
+#[test]
+fn a_stray_separator_is_caught_though_the_surplus_cell_is_empty() {
+    let (header, shifted) = (
+        "Title,Customer,Phone,Notes\n",
+        "Boiler, annual,Acme,0113,\n",
+    );
+    assert!(problems(&format!("{header}{shifted}"))[0].starts_with("line 2: 5 cells"));
+    let file = format!("{header}A,,,\nB,,,\n{shifted}{shifted}");
+    assert_eq!(problems(&file).len(), 2);
+    assert_eq!(problems(&bad_rows_of(&file)).len(), 2);
+    assert_eq!(rows(format!("{header}A,,,,\nB,,,,")).len(), 2);
+}
+
+#[test]
+fn a_replacement_character_is_text_and_a_broken_one_is_not() {
+    assert_eq!(
+        rows("Title\nCaf\u{fffd}")[0].job.details.title,
+        "Caf\u{fffd}"
+    );
+    for file in [&b"Title\nCaf\xc3"[..], b"\xff\xfeJ\0o\0b\0\n\0\0\xd8A\0"] {
+        assert!(refusal(file).starts_with("line 2 is not valid"));
+    }
 }

@@ -29,7 +29,7 @@ fn another_mapping_keeps_the_id() {
 #[test]
 fn a_reference_names_its_job_whatever_else_changes() {
     assert_eq!(ids("Ref,Title\nj1,A"), ids("Job #,Title,Cost\nJ1,B,3"));
-    assert_ne!(ids("Ref,Title\n07,A"), ids("Ref,Title\n7,A"));
+    assert_eq!(ids("Ref,Title\n00123,A"), ids("Ref,Title\n123,A"));
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_reference_is_shared_only_by_exact_copies() {
     assert_ne!(copies[0], copies[1]);
     assert_eq!(
         problems("Ref,Title\n1,A\n1,B"),
-        [r#"line 3, column "Ref": line 2 has the same one, for a different job"#]
+        [r#"line 3, column "Ref": line 2 has the same one, for a different job; change "1""#]
     );
 }
 
@@ -52,5 +52,33 @@ fn ids_never_change_between_releases() {
             "70f400c2-23a0-5ff7-b5cb-c1c19567cd8e",
             "28431271-b1b0-5189-b5e1-9f1a791f8f3a"
         ]
+    );
+}
+
+#[test]
+fn row_numbers_are_not_references() {
+    assert_ne!(ids("ID,Title\n1,Boiler"), ids("ID,Title\n1,Roof leak"));
+}
+
+#[test]
+fn a_row_that_shared_a_reference_stays_bad_until_that_is_changed() {
+    let bad_rows = bad_rows_of("Ref,Title,Customer\n1,A,Acme\n1,A,Zed");
+    assert_eq!(problems(&bad_rows).len(), 1);
+    assert_eq!(problems(&bad_rows_of(&bad_rows)).len(), 1);
+    assert_eq!(
+        ids(&bad_rows.replace(",1,A", ",2,A")),
+        ids("Ref,Title\n2,A")
+    );
+}
+
+#[test]
+fn a_respelt_date_in_an_unmapped_column_keeps_the_id() {
+    let clean = ids("Title,Raised\nA,2027-03-20\nA,2027-03-04");
+    assert_eq!(ids("Title,Raised\nA,20/03/2027\nA,04/03/2027"), clean);
+    assert_eq!(ids("Title,Raised\nA,3/20/27\nA,3/4/27"), clean);
+    assert!(refusal("Title,Raised\nA,04/03/2027").contains("day or the month"));
+    assert_eq!(
+        rows("Ref,Title,Raised\n1,A,04/03/2027\n,B,10-11-12").len(),
+        2
     );
 }

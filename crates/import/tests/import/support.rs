@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, tz::TimeZone};
 use jobsheet_domain::{Actor, Intent, Job, JobId, People, Person, Role, UserId, apply};
-use jobsheet_import::{BadRow, Error, Firm, Options, Row, Rows, Survey};
+use jobsheet_import::{BadRow, BadRowWriter, Error, Firm, Options, Row, Rows, Survey};
 use uuid::Uuid;
 
 pub const ANN: UserId = UserId(Uuid::from_u128(0xa));
@@ -60,6 +60,16 @@ pub fn ids(file: &str) -> Vec<JobId> {
 pub fn problems(file: &str) -> Vec<String> {
     let bad = read(file).into_iter().filter_map(Result::err);
     bad.map(|row| row.to_string()).collect()
+}
+
+pub fn bad_rows_of(file: &str) -> String {
+    let (mut bytes, survey) = (Vec::new(), survey(file, Options::default()).unwrap());
+    let mut writer = BadRowWriter::new(&mut bytes, &survey).unwrap();
+    for row in read(file).into_iter().filter_map(Result::err) {
+        writer.write(&row).unwrap();
+    }
+    writer.finish().unwrap();
+    String::from_utf8(bytes).unwrap()
 }
 
 pub fn refusal(file: impl AsRef<[u8]>) -> String {

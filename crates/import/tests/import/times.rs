@@ -110,8 +110,11 @@ fn a_time_that_cannot_be_trusted_makes_a_bad_row() {
             "Start",
             "write 01:30:00+01 or 01:30:00+00",
         ),
-        ("2027-01-05 09:00;5:00", "End", "ends before it starts"),
-        ("2027-01-05;;1.5", "Duration", "is not a duration"),
+        ("2027-01-05 09:00;05:00", "End", "ends before it starts"),
+        ("2027-01-05;;2", "Duration", "hours or minutes"),
+        ("2027-01-05;2027-01-04", "End", "ends before it starts"),
+        ("2027-01-05 11:00;1:00", "End", "add am or pm"),
+        ("25/01/2027 2:30", "Start", "add am or pm"),
         ("2027-01-05;;1,000", "Duration", "is not a duration"),
         ("2027-01-05;;-5", "Duration", "a minute to 14 days"),
     ] {
@@ -153,4 +156,43 @@ fn a_time_that_goes_unused_is_kept() {
     let rows = rows("Title,Start,Date,Duration\nA,,,45\nB,2027-01-05 10:00,2026-12-01,");
     assert_eq!(extras(&rows[0]), [("Duration", "45")]);
     assert_eq!(extras(&rows[1]), [("Date", "2026-12-01")]);
+}
+
+#[test]
+fn a_small_hour_is_the_night_where_the_file_shows_it() {
+    for cells in [
+        "25/01/2027 02:30",
+        "25/01/2027 2:30 am",
+        "25/01/2027 2:30:00",
+        "2027-01-25 2:30",
+        "25/01/2027 2:30\nB;25/01/2027 14:00",
+    ] {
+        assert_eq!(
+            schedule("Start", cells).0,
+            ms("2027-01-25T02:30Z"),
+            "{cells}"
+        );
+    }
+}
+
+#[test]
+fn an_end_with_no_time_is_the_close_of_a_later_day() {
+    assert_eq!(
+        schedule("Start;End", "2027-03-01;2027-03-04").1,
+        (3 * 24 + 8) * 60
+    );
+    assert_eq!(schedule("Start;End", "2027-03-01 18:00;2027-03-01").1, 60);
+}
+
+#[test]
+fn a_column_of_durations_has_one_unit() {
+    let two_beside = |name, other| {
+        let cells = format!("2027-01-05;2\nB;2027-01-05;{other}");
+        schedule(&format!("Start;{name}"), &cells).1
+    };
+    assert_eq!(two_beside("Duration", "1.5"), 120);
+    assert_eq!(two_beside("Duration", "45"), 2);
+    assert_eq!(two_beside("Minutes", "3"), 2);
+    let mixed = problems("Title,Start,Duration\nA,2027-01-05,1.5\nB,2027-01-05,90");
+    assert!(mixed[1].contains("hours or minutes"));
 }

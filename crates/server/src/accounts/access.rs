@@ -3,7 +3,7 @@
 use super::{commit_sessions, sign_in::REVOKED_MS};
 use crate::{
     Error,
-    store::{Store, devices, sessions, users},
+    store::{Store, devices, sessions, tokens, users},
 };
 use jobsheet_domain::{DeviceId, Person, Role, UserId};
 
@@ -11,12 +11,13 @@ pub async fn set_role(store: &Store, user: UserId, role: Role) -> Result<(), Err
     change(store, user, |person| person.role = role).await
 }
 
-/// Disabling also revokes, so that enabling again revives no cookie.
+/// Disabling also revokes, so that enabling again revives no cookie or token.
 pub async fn set_disabled(store: &Store, user: UserId, is_disabled: bool) -> Result<(), Error> {
     change(store, user, |person| person.is_disabled = is_disabled).await
 }
 
-/// Has every device where the user is signed in drop its jobs. Returns the number of sign-ins.
+/// Has every device where the user is signed in drop its jobs, and deletes their API tokens.
+/// Returns the number of sign-ins.
 pub async fn revoke_user(store: &Store, user: UserId) -> Result<u64, Error> {
     revoke(store, user, None).await
 }
@@ -31,6 +32,9 @@ pub async fn revoke_device(store: &Store, device: DeviceId) -> Result<u64, Error
 async fn revoke(store: &Store, user: UserId, device: Option<DeviceId>) -> Result<u64, Error> {
     let mut writing = store.write().await?;
     let revoked = sessions::revoke(writing.db(), user, device, REVOKED_MS).await?;
+    if device.is_none() {
+        tokens::remove_all_of(writing.db(), user).await?;
+    }
     commit_sessions(writing, user).await?;
     Ok(revoked)
 }
@@ -53,6 +57,7 @@ async fn change(store: &Store, user: UserId, edit: impl FnOnce(&mut Person)) -> 
     users::set_access(writing.db(), &after).await?;
     if after.is_disabled {
         sessions::revoke(writing.db(), user, None, REVOKED_MS).await?;
+        tokens::remove_all_of(writing.db(), user).await?;
     }
     Ok(writing.commit_people().await?)
 }

@@ -65,7 +65,7 @@ impl Import {
             io::stdout(),
             "{}\n{}",
             columns(&survey),
-            self.summary(tally)
+            self.summary(tally, &survey)
         )?;
         let remedy = match &self.bad_rows {
             Some(path) => format!("fix and import {}", path.display()),
@@ -127,7 +127,7 @@ impl Import {
         Ok((import.finish().await?, bad))
     }
 
-    fn summary(&self, tally: Tally) -> String {
+    fn summary(&self, tally: Tally, survey: &Survey) -> String {
         let verb = if self.dry_run { "Would add" } else { "Added" };
         let (added, there) = (counted(tally.added, "job"), tally.already_there);
         let mut summary = format!("{verb} {added}; {there} already there");
@@ -135,6 +135,11 @@ impl Import {
             let jobs = counted(tally.unassigned, "job");
             summary += &format!("\n{jobs} left unassigned, as the engineer has no account");
         }
+        for (status, rows) in &survey.unknown_statuses {
+            let rows = counted(*rows as u64, "row");
+            summary += &format!("\nStatus {status:?} is not known, and leaves a job open: {rows}");
+        }
+        summary.extend(tally.doubts.iter().flat_map(|doubt| ["\n", doubt]));
         summary
     }
 }

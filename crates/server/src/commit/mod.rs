@@ -3,6 +3,7 @@
 
 mod decide;
 mod direct;
+mod old_imports;
 mod sites;
 mod submission;
 
@@ -68,6 +69,7 @@ async fn attempt(
 ) -> sqlx::Result<Vec<Outcome>> {
     let facts = load(&mut writing, author, part).await?;
     let mut plan = decide(facts, author, part);
+    old_imports::withhold(&mut plan, now_ms);
     if let Some(last) = plan.decisions.last() {
         let db = writing.db();
         audit::insert(db, author, &plan.decisions, now_ms).await?;

@@ -17,6 +17,8 @@ pub struct Sites(BTreeMap<UnitId, Touch>);
 pub struct Touch {
     /// The changed jobs that are at the site, or were.
     pub jobs: BTreeSet<JobId>,
+    /// Those of them that go to no device, and so bring the site to none.
+    pub withheld: BTreeSet<JobId>,
     /// Whether the stored site differs from the one that its holders have.
     pub has_changed: bool,
     /// Whether a job has left the site, or left someone's feed.
@@ -90,7 +92,10 @@ impl Sites {
         let mut holders = feed::holders(db, &self.ids(|_| true)).await?;
         let mut entitled = feed::holders_of_jobs_at(db, &self.ids(Touch::needs_recount)).await?;
         for job in changed {
-            if let Some(site) = job.site() {
+            let is_withheld = |touch: &Touch| touch.withheld.contains(&job.id);
+            if let Some(site) = job.site()
+                && !self.0.get(&site.into()).is_some_and(is_withheld)
+            {
                 let audiences = entitled.entry(site.into()).or_default();
                 audiences.extend(job.audiences());
             }

@@ -47,8 +47,15 @@ pub async fn entries(
     submissions: &[Submission],
 ) -> sqlx::Result<HashMap<IntentId, Entry>> {
     let ids: Vec<_> = submissions.iter().map(Submission::id).collect();
+    entries_by_id(db, &ids).await
+}
+
+pub async fn entries_by_id(
+    db: &mut Connection,
+    ids: &[IntentId],
+) -> sqlx::Result<HashMap<IntentId, Entry>> {
     let head = || QueryBuilder::new("SELECT * FROM audit WHERE intent_id");
-    let entries = bulk::select_in::<Entry>(db, head, &ids).await?.into_iter();
+    let entries = bulk::select_in::<Entry>(db, head, ids).await?.into_iter();
     Ok(entries
         .map(|entry| (entry.submission.id(), entry))
         .collect())

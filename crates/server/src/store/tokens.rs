@@ -1,7 +1,7 @@
 //! The API's tokens. Only a hash is stored, so a copy of the database admits nobody.
 
-use super::{Store, users::Account};
-use jobsheet_domain::DeviceId;
+use super::{Connection, Store, users::Account};
+use jobsheet_domain::{DeviceId, UserId};
 use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
 
 pub struct Token {
@@ -61,4 +61,9 @@ pub async fn list(store: &Store) -> sqlx::Result<Vec<Token>> {
 pub async fn remove(store: &Store, name: &str) -> sqlx::Result<bool> {
     let query = sqlx::query("DELETE FROM tokens WHERE token_name = $1").bind(name);
     Ok(query.execute(&store.writer).await?.rows_affected() > 0)
+}
+
+pub async fn remove_all_of(db: &mut Connection, user: UserId) -> sqlx::Result<()> {
+    let query = sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(Text(user));
+    query.execute(db).await.map(drop)
 }

@@ -2,10 +2,10 @@
 
 use crate::{
     commit::{Author, commit_intents},
-    store::{Store, jobs, records},
+    store::{Connection, Store, audit, jobs, records},
 };
 use anyhow::{bail, ensure};
-use jobsheet_domain::{Intent, Life, Rejection, UnitId};
+use jobsheet_domain::{Action, Intent, IntentId, Life, Rejection, UnitId};
 use jobsheet_import::{Row, Sites};
 use jobsheet_protocol::Outcome;
 use std::collections::BTreeSet;
@@ -14,12 +14,14 @@ use std::collections::BTreeSet;
 const BATCH_ROWS: usize = 2_000;
 const BATCH_BYTES: usize = 4 << 20;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Tally {
     pub added: u64,
     pub already_there: u64,
     /// Of those added, the ones whose engineer has no account.
     pub unassigned: u64,
+    /// A sentence for each of those already there that may be another job with the same reference.
+    pub doubts: Vec<String>,
 }
 
 pub struct Import<'a> {
@@ -82,6 +84,12 @@ impl<'a> Import<'a> {
         let db = &mut *store.reader().await?;
         let ids = Vec::from_iter(self.batch.iter().map(|row| row.id.into()));
         let stored = jobs::load(db, &ids).await?;
+        let retitled = self.batch.iter().filter(|row| {
+            let job = stored.get(&row.id.into());
+            job.is_some_and(|job| row.may_be_other_than(&job.details.title))
+        });
+        let doubts = doubts(db, &Vec::from_iter(retitled)).await?;
+        self.tally.doubts.extend(doubts);
         let life = |row: &Row| stored.get(&row.id.into()).map(|job| &job.life);
         (self.batch).retain(|row| matches!(life(row), None | Some(Life::Missing)));
         self.tally.already_there += (ids.len() - self.batch.len()) as u64;
@@ -114,4 +122,24 @@ impl<'a> Import<'a> {
         }
         Ok(())
     }
+}
+
+/// Goes by the title that a job was created with, as the office may have changed it since.
+async fn doubts(db: &mut Connection, rows: &[&Row]) -> sqlx::Result<Vec<String>> {
+    let ids = Vec::from_iter(rows.iter().map(|row| IntentId(row.id.0)));
+    let creations = audit::entries_by_id(db, &ids).await?;
+    let doubts = rows.iter().zip(&ids).filter_map(|(row, id)| {
+        let creation = creations.get(id)?.submission.envelope()?.open().ok()?;
+        let Action::Create(first) = creation.action else {
+            return None;
+        };
+        let (first, details) = (first.details.title, &row.job.details);
+        row.may_be_other_than(&first).then(|| {
+            format!(
+                "line {}: {:?} is skipped, as reference {:?} was imported as {first:?}",
+                row.line, details.title, details.reference
+            )
+        })
+    });
+    Ok(doubts.collect())
 }

@@ -7,10 +7,13 @@ pub use export::export;
 pub use import::{Import, Tally};
 
 use crate::store::{Store, records, users};
-use anyhow::Context;
-use jiff::tz::TimeZone;
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 use jobsheet_domain::{People, Property, RecordId};
 use jobsheet_import::Firm;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the firm's time zone, {0:?}, is not known; set one such as Europe/London")]
+pub struct UnknownZone(String);
 
 /// With no store, the firm that a new data folder would hold.
 pub async fn firm(store: Option<&Store>) -> anyhow::Result<Firm> {
@@ -34,6 +37,8 @@ pub async fn zone(store: Option<&Store>) -> anyhow::Result<TimeZone> {
     let properties = letterhead.map(|it| it.properties).unwrap_or_default();
     match properties.get(Property::TimeZone) {
         "" => Ok(TimeZone::system()),
-        name => TimeZone::get(name).context("this machine lacks the firm's time zone"),
+        name => {
+            (TimeZoneDatabase::bundled().get(name)).map_err(|_| UnknownZone(name.into()).into())
+        }
     }
 }

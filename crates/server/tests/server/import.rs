@@ -83,10 +83,16 @@ async fn a_repeat_neither_overwrites_work_nor_revives_a_deleted_job() {
     assert_eq!(office.act(worked, one_valve()).await, APPLIED);
     assert_eq!(office.act(mistake, Action::Delete).await, APPLIED);
     let before = office.replica.clone();
+    let report = import(&firm.data(), "Ref,Title\n1,WORKED", "").await;
+    assert_eq!(report.unwrap(), "Added 0 jobs; 1 already there");
 
     let again = "Ref;Title;Status\n;Mistake\n1;Renamed;cancelled";
     let report = import(&firm.data(), again, "").await;
-    assert_eq!(report.unwrap(), "Added 0 jobs; 2 already there");
+    let named = r#"line 3: "Renamed" is skipped, as reference "1" was imported as "Worked""#;
+    assert_eq!(
+        report.unwrap(),
+        format!("Added 0 jobs; 2 already there\n{named}")
+    );
     office.catch_up().await;
     assert_eq!(office.replica, before);
 }
@@ -124,4 +130,14 @@ async fn a_refused_file_stores_nothing_and_the_named_flag_settles_it() {
         let report = import(&data, file, flag).await;
         assert_eq!(report.unwrap(), "Added 2 jobs; 0 already there");
     }
+}
+
+#[tokio::test]
+async fn unknown_statuses_are_counted() {
+    let firm = Firm::new().await;
+    let file = "Title,Status\nA,Parked\nB,Paid\nC,Parked";
+    let report = import(&firm.data(), file, " --dry-run").await.unwrap();
+    assert!(
+        report.ends_with("there\nStatus \"Parked\" is not known, and leaves a job open: 2 rows")
+    );
 }

@@ -36,7 +36,10 @@ pub async fn download(
         return Err(Problem::bad_request("from: must not be after `to`"));
     }
     let pages = transfer::export(server.store, sheet, Period { from, to }).await;
-    let pages = pages.inspect_err(log).map_err(|_| Problem::Unavailable)?;
+    let pages = pages.inspect_err(log).map_err(|error| {
+        let unknown = error.downcast();
+        unknown.map_or(Problem::Unavailable, Problem::UnknownZone)
+    })?;
     let disposition = format!("attachment; filename=\"{name}.csv\"");
     let headers = [
         (header::CONTENT_TYPE, CSV.to_owned()),

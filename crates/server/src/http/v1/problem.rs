@@ -1,7 +1,7 @@
 //! Every failure as problem details (RFC 9457).
 
 use super::ROOT;
-use crate::Error;
+use crate::{Error, transfer::UnknownZone};
 use axum::{
     Json,
     http::{StatusCode, header},
@@ -27,6 +27,7 @@ pub enum Problem {
     NotFound,
     MethodNotAllowed,
     UnknownCursor,
+    UnknownZone(UnknownZone),
     TooLarge { max_bytes: usize },
     KeyReused,
     Rejected(Rejection),
@@ -60,6 +61,7 @@ impl Problem {
             Self::NotFound => (404, "not_found", "There is nothing at this path"),
             Self::MethodNotAllowed => (405, "method_not_allowed", "The path has no such method"),
             Self::UnknownCursor => (409, "unknown_cursor", "The database has been restored"),
+            Self::UnknownZone(_) => (409, "unknown_zone", "The firm's time zone is not known"),
             Self::TooLarge { .. } => (413, "too_large", "The body is too large"),
             Self::KeyReused => (422, "key_reused", "The key was used for another intent"),
             Self::Rejected(_) => (422, "rejected", "The intent was rejected"),
@@ -69,6 +71,7 @@ impl Problem {
             Self::BadRequest(detail) => (Some(detail), None),
             Self::Forbidden(detail) => (Some(detail.into()), None),
             Self::TooLarge { max_bytes } => (Some(format!("the limit is {max_bytes} bytes")), None),
+            Self::UnknownZone(zone) => (Some(zone.to_string()), None),
             Self::Rejected(rejection) => (None, Some(rejection)),
             _ => (None, None),
         };

@@ -83,3 +83,15 @@ async fn cookie_only_reads_and_only_for_the_office_on_this_site() {
     assert_eq!(problem(elsewhere.get("/jobs").await), "unauthorized");
     assert_eq!(problem(engineer.get("/jobs").await), "forbidden");
 }
+
+#[tokio::test]
+async fn disabling_or_revoking_a_user_ends_their_tokens_for_good() {
+    for commands in [&["disable", "enable"][..], &["revoke"]] {
+        let (firm, _, caller) = firm_with_caller().await;
+        for command in commands {
+            let command = format!("user {command} --email office@example.com");
+            jobsheet(&firm.data(), &command, "").await.unwrap();
+        }
+        assert_eq!(problem(caller.get("/jobs").await), "unauthorized");
+    }
+}

@@ -81,3 +81,17 @@ async fn restore_is_noticed_even_once_the_versions_have_caught_up() {
     let since = after(&caller, &before).await;
     assert_eq!(each(&since["jobs"], "/details/title"), ["New"]);
 }
+
+#[tokio::test]
+async fn imported_history_is_reported_but_goes_to_no_device() {
+    let (firm, mut office, caller) = firm_with_caller().await;
+    let file =
+        "Title,Status,Start\nA,done,2020-01-06\nB,cancelled,2020-01-06\nC,,2020-01-06\nD,done,";
+    crate::import::import(&firm.data(), file, "").await.unwrap();
+    office.catch_up().await;
+    let mut held = Vec::from_iter(office.replica.values().map(|job| &job.details.title));
+    held.sort();
+    assert_eq!(held, ["C", "D"]);
+    let changes = caller.get("/changes").await.unwrap();
+    assert_eq!(each(&changes["jobs"], "/details/title").concat(), "ABCD");
+}

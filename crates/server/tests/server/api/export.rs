@@ -1,6 +1,6 @@
 use super::caller::{Caller, firm_with_caller, problem};
-use crate::support::{DAY_MS, START_MS, jobsheet, one_valve};
-use jobsheet_domain::{Action, Activity, Span};
+use crate::support::{DAY_MS, START_MS, jobsheet, one_valve, set};
+use jobsheet_domain::{Action, Activity, Property, RecordId, Role, Span};
 
 #[tokio::test]
 async fn each_sheet_is_what_the_command_prints_for_a_token_or_a_cookie() {
@@ -47,4 +47,15 @@ async fn period_chooses_the_rows_and_a_bad_one_is_a_problem() {
     ] {
         assert_eq!(problem(caller.get(path).await), name, "{path}");
     }
+}
+
+#[tokio::test]
+async fn unknown_zone_is_named_and_is_not_worth_retrying() {
+    let (firm, _, caller) = firm_with_caller().await;
+    let mut admin = firm.hire("admin", Role::Admin).await;
+    let zone = set(Property::TimeZone, "", "Europe/Leeds");
+    admin.act(RecordId::LETTERHEAD, zone).await;
+    assert_eq!(problem(caller.get("/export/jobs").await), "unknown_zone");
+    let said = jobsheet(&firm.data(), "export jobs", "").await;
+    assert!(said.unwrap_err().contains("Europe/Leeds"));
 }
