@@ -1,7 +1,7 @@
 //! On the board: what has yet to reach each engineer.
 
 use super::remote::{Fetched, Remote};
-use crate::{components::marked, pages::Pages, state::Session, words};
+use crate::{components::marked, pages::records::Pages, state::Session, words};
 use icondata_lu as lu;
 use jobsheet_domain::{JobId, UserId};
 use jobsheet_protocol::{Undelivered, paths};

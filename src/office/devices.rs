@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     components::{Confirm, Each, EmptyState, PageTitle, TextField, When, marked},
-    pages::Pages,
+    pages::records::Pages,
     state::Session,
     words,
 };

@@ -25,8 +25,7 @@ const SHEETS: [(&str, &str); 3] = [
 const UNREACHABLE: &str =
     "Nothing was downloaded. An export needs a signal, and a current sign-in.";
 
-#[component]
-pub fn ExportPage() -> impl IntoView {
+pub fn page() -> AnyView {
     let (from, to) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
     let (error, fetching) = (RwSignal::new(None), RwSignal::new(None));
     let export = move |sheet: &'static str| {
@@ -85,6 +84,7 @@ pub fn ExportPage() -> impl IntoView {
             </Card>
         </div>
     }
+    .into_any()
 }
 
 fn unsent_warning() -> impl IntoView {

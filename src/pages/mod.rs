@@ -1,10 +1,8 @@
 //! One module for each route.
 
 mod account;
-mod board;
 pub mod call;
 mod health;
-mod inbox;
 mod job;
 pub mod job_form;
 mod jobs;
@@ -17,13 +15,10 @@ mod stranded;
 mod sync;
 
 pub use account::AccountPage;
-pub use board::BoardPage;
 pub use health::HealthPage;
-pub use inbox::InboxPage;
 pub use job::{JobPage, ReportPage};
 pub use job_form::{EditJobPage, NewJobPage};
 pub use jobs::JobsPage;
-pub(crate) use records::Pages;
 pub use records::{NewRecordPage, RecordPage, RecordsPage};
 pub use sign_in::{JOIN_PATH, SignInPage};
 pub use stopped::{Migrating, NeedsHttps, Stopped};

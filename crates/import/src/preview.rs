@@ -11,6 +11,7 @@ pub struct Preview {
     pub bad_count: usize,
     pub first_good: Vec<Row>,
     pub first_bad: Vec<BadRow>,
+    pub unknown_statuses: Vec<(String, usize)>,
 }
 
 impl Preview {
@@ -29,6 +30,7 @@ impl Preview {
             bad_count: 0,
             first_good: Vec::new(),
             first_bad: Vec::new(),
+            unknown_statuses: survey.unknown_statuses.clone(),
         };
         for row in Rows::new(file, &survey, firm)? {
             match row? {

@@ -71,6 +71,11 @@ impl Rejections {
         Self { remote, shown }
     }
 
+    /// Of those on the first page.
+    pub fn count(self) -> usize {
+        self.shown.read().len()
+    }
+
     /// Whether the server has said that there are none.
     pub fn are_none(self) -> bool {
         matches!(*self.remote.fetched.read(), Fetched::Ready(_)) && self.shown.read().is_empty()

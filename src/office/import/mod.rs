@@ -23,8 +23,7 @@ use run::{Import, Phase};
 use saved::Progress;
 use web_sys::File;
 
-#[component]
-pub fn ImportPage() -> impl IntoView {
+pub fn page() -> AnyView {
     // Until then the device may lack the firm's people and its time zone.
     let is_filled = Session::current().select(State::is_filled);
     let waiting = || view! { <p class="muted">"Waiting for the firm’s jobs to download…"</p> };
@@ -36,6 +35,7 @@ pub fn ImportPage() -> impl IntoView {
             </When>
         </div>
     }
+    .into_any()
 }
 
 #[component]

@@ -4,7 +4,7 @@ use super::{run::Import, words};
 use crate::{
     components::{Card, Icon},
     state::Session,
-    words::{DOWNLOAD_REFUSED, capitalised, person, schedule},
+    words::{DOWNLOAD_REFUSED, capitalised, count, person, quoted, schedule},
 };
 use icondata_lu as lu;
 use jobsheet_browser::page;
@@ -38,9 +38,15 @@ pub fn first_jobs(preview: &Preview) -> AnyView {
         }
     };
     let lines = preview.first_good.iter().map(line).collect_view();
+    let doubt = |(status, rows): &(String, usize)| {
+        let (status, rows) = (quoted(status), count(*rows, "row"));
+        let text = format!("The status {status} is not known, and leaves a job open: {rows}.");
+        view! { <p class="muted">{text}</p> }
+    };
+    let doubts = preview.unknown_statuses.iter().map(doubt).collect_view();
     view! {
         <Card title="Preview">
-            <ul class="lines import-text" aria-label="First jobs">
+            {doubts} <ul class="lines import-text" aria-label="First jobs">
                 {lines}
             </ul>
         </Card>

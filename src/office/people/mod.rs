@@ -7,7 +7,7 @@ mod unsent;
 use super::remote::{Fetched, Remote};
 use crate::{
     components::{Each, PageTitle, Picker, TextField},
-    pages::Pages,
+    pages::records::Pages,
     words,
 };
 use jobsheet_domain::{RecordId, Role};

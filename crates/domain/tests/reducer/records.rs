@@ -215,7 +215,7 @@ fn every_property_is_limited_in_length() {
         for &property in kind.properties() {
             let (subject, max_chars) = (Subject::Property(property), property.max_chars());
             let old = if property == Name { "Name" } else { "" };
-            let fill = |chars| set(asset, property, old, &"x".repeat(chars));
+            let fill = |chars| set(asset, property, old, &"/".repeat(chars));
             assert_eq!(
                 shelf.refusal(OFFICE, fill(max_chars + 1)),
                 Rejection::TooLong { subject, max_chars }

@@ -16,6 +16,8 @@ const NOTHING: Changes = Changes {
 #[tokio::test]
 async fn sync_with_nothing_new_is_small_and_writes_nothing() {
     let (firm, _, mut engineer, _) = Firm::with_job().await;
+    // This one has news: its cursor shows that the job was delivered.
+    engineer.pull().await;
     let mut db = firm.connect().await;
     let mut writes = async || -> i64 {
         let query = sqlx::query_scalar("PRAGMA data_version");

@@ -1,9 +1,9 @@
 //! `/inbox`: evidence that arrived after its job had moved, and engineers' rejections.
 
-use super::{for_office, records::Pages};
+use super::history::Rejections;
 use crate::{
     components::{BackLink, Each, EmptyState, PageTitle, When, flag_line},
-    office::Rejections,
+    pages::records::Pages,
     state::Session,
     words,
 };
@@ -15,12 +15,7 @@ use std::sync::Arc;
 
 const PAGE_JOBS: usize = 20;
 
-#[component]
-pub fn InboxPage() -> impl IntoView {
-    for_office(page)
-}
-
-fn page() -> AnyView {
+pub fn page() -> AnyView {
     let session = Session::current();
     let (rows, pages) = (
         session.select(|state| state.flagged()),
@@ -28,7 +23,8 @@ fn page() -> AnyView {
     );
     let shown = move || Vec::from_iter(rows.read().iter().take(pages.shown()).cloned());
     let rejections = Rejections::watch();
-    let is_empty = session.select(move |state| state.is_loaded() && rows.read().is_empty() && rejections.are_none());
+    let is_empty = session
+        .select(move |state| state.is_loaded() && rows.read().is_empty() && rejections.are_none());
     view! {
         <div class="page narrow">
             <BackLink href="/board" label="Board" />

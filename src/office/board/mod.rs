@@ -7,8 +7,8 @@ mod grid;
 mod hold;
 mod lists;
 
-use super::for_office;
-use crate::{components::PageTitle, office::delivery::Delivery, state::Session};
+use super::{delivery::Delivery, history::Rejections};
+use crate::{components::PageTitle, state::Session};
 use controls::{Controls, Dates};
 use dialog::{Asking, Dialog};
 use hold::{Hold, HoldStatus};
@@ -29,12 +29,7 @@ struct Desk {
     asking: RwSignal<Option<Asking>>,
 }
 
-#[component]
-pub fn BoardPage() -> impl IntoView {
-    for_office(page)
-}
-
-fn page() -> AnyView {
+pub fn page() -> AnyView {
     let session = Session::current();
     let (dates, is_wide) = (Dates::from_address(), is_wide());
     let name = RwSignal::new(String::new());
@@ -62,6 +57,7 @@ fn page() -> AnyView {
         hold: RwSignal::new(None),
         asking: RwSignal::new(None),
     };
+    let rejections = Rejections::watch();
     let flagged = Memo::new(move |_| {
         version.get();
         session.peek(|state| state.flagged().len())
@@ -72,7 +68,7 @@ fn page() -> AnyView {
                 <PageTitle title="Board" />
                 <p class="muted">{move || time::weekday(ZONE.hour_ms(dates.get().day, 0))}</p>
                 <a class="button" href="/inbox">
-                    {move || format!("Inbox ({})", flagged.get())}
+                    {move || format!("Inbox ({})", flagged.get() + rejections.count())}
                 </a>
             </header>
             <Controls dates name />
