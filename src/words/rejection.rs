@@ -59,6 +59,10 @@ pub fn reason(rejection: &Rejection, state: &State) -> String {
         Rejection::OutOfRange { subject } => format!("{} {}", name(*subject), range(*subject)),
         Rejection::BelowZero => "that takes back more than was used".into(),
         Rejection::IdReused => "the office already has a different change with its id".into(),
+        Rejection::RejectedBefore => "an earlier import of it was not accepted".into(),
+        Rejection::ReferenceTaken { title } => {
+            format!("its reference was imported as {}", quoted(title))
+        }
         Rejection::Malformed => "the server could not read it".into(),
         Rejection::Withdrawn => "you stopped sending it".into(),
         Rejection::Unknown => "this version of the app is too old to show the reason".into(),

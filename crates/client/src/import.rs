@@ -5,7 +5,8 @@ use crate::{
     change::Change,
     ports::{Environment, Store},
 };
-use jobsheet_domain::{Action, Intent, JobId, Life, Rejection};
+use jobsheet_domain::{Action, Intent, JobId, Life, Rejection, UnitId};
+use std::collections::HashSet;
 
 impl<S: Store, E: Environment> Client<S, E> {
     /// Queues the intents that `plan` gives, all or none, and passes on its other result. It is
@@ -27,10 +28,10 @@ impl<S: Store, E: Environment> Client<S, E> {
 }
 
 impl State {
-    /// Whether this device knows the job to have been raised, even if it was then deleted.
-    pub fn knows_job(&self, id: JobId) -> bool {
-        let row = self.unit(id.into()).and_then(|unit| unit.as_job());
-        row.is_some_and(|row| row.job.life != Life::Missing)
+    /// The job's title, if this device knows it to have been raised, even if it was then deleted.
+    pub fn known_title(&self, id: JobId) -> Option<String> {
+        let job = &self.unit(id.into())?.as_job()?.job;
+        (job.life != Life::Missing).then(|| job.details.title.clone())
     }
 
     /// Takes out the rejections that only say that an import was a repeat. The rest of such a row
@@ -40,9 +41,18 @@ impl State {
         rejected: &mut Vec<(&Entry, &Rejection)>,
         change: &mut Change,
     ) {
+        let now = rejected.iter().map(|(it, why)| (it.intent.unit, *why));
+        let earlier = self.attention().map(|it| (it.unit(), &it.first.rejection));
+        // These have no job, so their retry needs the whole row.
+        let jobless = now
+            .chain(earlier)
+            .filter(|(_, why)| **why == Rejection::RejectedBefore);
+        let jobless = HashSet::<UnitId>::from_iter(jobless.map(|(unit, _)| unit));
         rejected.retain(|(entry, rejection)| {
-            let is_repeat = **rejection == Rejection::IdReused;
-            if is_repeat && matches!(entry.intent.action, Action::Create(_)) {
+            let is_repeat =
+                **rejection == Rejection::IdReused && !jobless.contains(&entry.intent.unit);
+            let is_there = is_repeat || matches!(rejection, Rejection::ReferenceTaken { .. });
+            if is_there && matches!(entry.intent.action, Action::Create(_)) {
                 let rest = self.entries_of(entry.intent.unit);
                 let rest = rest.filter(|it| it.is_imported);
                 change.entries.extend(rest.map(|it| (it.counter(), None)));

@@ -58,6 +58,12 @@ pub enum Rejection {
     BelowZero,
     /// The id already belongs to an intent with other content.
     IdReused,
+    /// An imported row's id is spent on an earlier import that was rejected, so it has no job.
+    RejectedBefore,
+    /// An imported row's reference belongs to a job that was imported with this other title.
+    ReferenceTaken {
+        title: String,
+    },
     /// The intent does not decode as the version that it claims.
     Malformed,
     /// The user withdrew it, and the server has recorded that it will never apply.

@@ -37,7 +37,7 @@ pub use error::Error;
 pub use field::Field;
 pub use firm::Firm;
 pub use preview::Preview;
-pub use row::Row;
+pub use row::{Row, may_be_other_than};
 pub use rows::Rows;
 pub use sites::Sites;
 pub use survey::{Options, Survey};

@@ -39,6 +39,12 @@ impl Standing {
     }
 }
 
+/// Whether only its reference ties `new` to the job of this id, if that job has `title`.
+pub fn may_be_other_than(id: JobId, new: &NewJob, title: &str) -> bool {
+    text::fold(&new.details.title) != text::fold(title)
+        && id.0 == identity::of_reference(&new.details.reference)
+}
+
 impl Row {
     /// Whether it names an engineer who has no account, and is left unassigned.
     pub fn lacks_account(&self) -> bool {
@@ -46,11 +52,8 @@ impl Row {
         names.any(|name| name == KEPT_ENGINEER)
     }
 
-    /// Whether only its reference ties it to the job of its id, if that job has `title`.
     pub fn may_be_other_than(&self, title: &str) -> bool {
-        let details = &self.job.details;
-        text::fold(&details.title) != text::fold(title)
-            && self.id.0 == identity::of_reference(&details.reference)
+        may_be_other_than(self.id, &self.job, title)
     }
 
     /// The first creates the job, and so has its id.

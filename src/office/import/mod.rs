@@ -81,7 +81,7 @@ fn status(import: Import) -> AnyView {
     let total = import.preview.read().as_ref().map_or(0, |it| it.good_count);
     match (import.phase.get(), import.file().and_then(|it| it.progress)) {
         (Phase::Reading, _) => bar("Reading the file…".into(), None, 1),
-        (Phase::Ended(progress), _) => outcome(progress),
+        (Phase::Ended(progress), _) => outcome(progress, import.doubts()),
         (_, Some(progress)) if total > 0 => {
             bar(words::progress(progress, total), Some(progress.rows), total)
         }
@@ -94,13 +94,17 @@ fn bar(text: String, value: Option<usize>, max: usize) -> AnyView {
         .into_any()
 }
 
-fn outcome(progress: Progress) -> AnyView {
+fn outcome(progress: Progress, mut doubts: Vec<String>) -> AnyView {
+    let unnamed = progress.doubted.saturating_sub(doubts.len());
+    doubts.extend((unnamed > 0).then(|| words::more_doubts(unnamed)));
+    let line = |text| view! { <p class="import-text">{text}</p> };
     let caveat = "They sync like any other change. Any that the office turns out to have already \
                   are left as they are.";
     view! {
         <Notice icon=lu::LuCheck>
             <strong>{words::outcome(progress)}</strong>
             {(progress.added > 0).then(|| view! { <p>{caveat}</p> })}
+            {doubts.into_iter().map(line).collect_view()}
         </Notice>
     }
     .into_any()

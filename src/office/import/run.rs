@@ -14,6 +14,8 @@ use leptos::{prelude::*, task::spawn_local};
 use std::{cell::OnceCell, collections::HashMap, iter};
 use web_sys::{Blob, File};
 
+const NAMED_DOUBTS: usize = 100;
+
 thread_local! {
     static CURRENT: OnceCell<Import> = const { OnceCell::new() };
 }
@@ -77,6 +79,10 @@ impl Import {
         self.saved.read().file.clone()
     }
 
+    pub fn doubts(self) -> Vec<String> {
+        self.saved.read().doubts.clone()
+    }
+
     pub fn choose(self, file: File) {
         self.clear();
         if file.size() as u64 > limits::FILE_BYTES {
@@ -92,7 +98,7 @@ impl Import {
                         options: Options::default(),
                         progress: None,
                     };
-                    self.save(|saved| saved.file = Some(staged));
+                    self.save(|saved| (saved.file, saved.doubts) = (Some(staged), Vec::new()));
                     self.read();
                 }
                 Err(error) => self.halt(Obstacle::plain(words::storage(&error.into()))),
@@ -180,8 +186,17 @@ impl Import {
         while self.phase.get_untracked() == Phase::Importing {
             let rows = parser.batch().await?;
             let Some(last) = rows.last() else { break };
-            let added = queue(self.session, &rows).await;
-            progress.added += added.map_err(|it| Obstacle::plain(self.session.explain(&it)))?;
+            let queued = queue(self.session, &rows).await;
+            let (added, doubts) =
+                queued.map_err(|it| Obstacle::plain(self.session.explain(&it)))?;
+            progress.added += added;
+            progress.doubted += doubts.len();
+            if !doubts.is_empty() {
+                self.save(|saved| {
+                    saved.doubts.extend(doubts);
+                    saved.doubts.truncate(NAMED_DOUBTS);
+                });
+            }
             progress.rows += rows.len();
             progress.line = last.line;
             // Not in the batch's own commit: after a crash between the two, its rows are skipped.

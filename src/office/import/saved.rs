@@ -14,6 +14,9 @@ pub struct Saved {
     /// The staff's, as last fetched. Sync does not carry them.
     pub emails: HashMap<UserId, String>,
     pub file: Option<Staged>,
+    /// The first of the skipped rows whose reference belongs to a job with another title.
+    #[serde(default)]
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -31,6 +34,8 @@ pub struct Progress {
     pub line: u64,
     pub rows: usize,
     pub added: usize,
+    #[serde(default)]
+    pub doubted: usize,
 }
 
 #[derive(Clone, Copy)]

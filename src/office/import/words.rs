@@ -1,8 +1,8 @@
 //! The import screen's sentences.
 
 use super::saved::Progress;
-use crate::words::{capitalised, count};
-use jobsheet_import::{Columns, Error, Field, Preview, limits};
+use crate::words::{capitalised, count, quoted};
+use jobsheet_import::{Columns, Error, Field, Preview, Row, limits};
 
 pub const FILE_LOST: &str = "This device no longer has its copy of the file. Choose it again.";
 pub const PARSER_STOPPED: &str = "The file could not be read to its end.";
@@ -52,6 +52,16 @@ pub fn outcome(Progress { rows, added, .. }: Progress) -> String {
         count(added, "job"),
         rows - added
     )
+}
+
+pub fn doubt(row: &Row, title: &str) -> String {
+    let (line, details) = (row.line, &row.job.details);
+    let [own, reference, title] = [details.title.as_str(), &details.reference, title].map(quoted);
+    format!("Line {line}: {own} is skipped, as reference {reference} belongs to {title}.")
+}
+
+pub fn more_doubts(rows: usize) -> String {
+    format!("The same goes for {}.", count(rows, "more row"))
 }
 
 pub fn bad_rows(preview: &Preview) -> String {

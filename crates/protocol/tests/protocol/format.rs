@@ -61,7 +61,7 @@ fn every_rejection_keeps_its_json() {
     assert_pinned!(Rejection:
         Reassigned Cancelled Deleted UnknownJob UnknownRecord Gone NotYours NotAllowed WrongStatus
         Clash WorkedOn InUse Incomplete UnknownEngineer Required TooLong TooMany OutOfRange
-        BelowZero IdReused Malformed Withdrawn Unknown
+        BelowZero IdReused RejectedBefore ReferenceTaken Malformed Withdrawn Unknown
     );
     assert_pinned!(Subject:
         Detail Extras Note PartName Quantity PartCode ChecklistItem ChecklistName ChecklistText

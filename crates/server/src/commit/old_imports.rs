@@ -1,8 +1,9 @@
 //! Keeping imported history off devices.
 
 use super::decide::Plan;
-use jobsheet_domain::{IntentId, Job, Schedule, UnitId};
-use jobsheet_protocol::limits::RETAIN_MS;
+use crate::store::feed::Feed;
+use jobsheet_domain::{Audience, IntentId, Job, Schedule, UnitId};
+use jobsheet_protocol::{Outcome, limits::RETAIN_MS};
 use std::collections::HashSet;
 
 /// Their feed rows stay, though not present, so that the API's changes report them.
@@ -21,8 +22,16 @@ pub fn withhold(plan: &mut Plan, now_ms: i64) {
             }
         }
     }
-    for row in &mut plan.feed {
-        row.is_present &= !withheld.contains(&row.unit);
+    let applied = plan.decisions.iter();
+    let applied = applied.filter(|it| it.outcome == Outcome::Applied);
+    let new = HashSet::<UnitId>::from_iter(applied.map(|it| it.submission.id().into()));
+    let rows = plan.feed.iter_mut();
+    for row in rows.filter(|row| withheld.contains(&row.unit)) {
+        row.is_present = false;
+        // No phone has held it, so it is behind every cursor: there is no removal to deliver.
+        if new.contains(&row.unit) && row.feed != Feed::Own(Audience::Office) {
+            row.version = 0;
+        }
     }
 }
 

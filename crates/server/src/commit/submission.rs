@@ -1,6 +1,6 @@
 //! What the commit path is given, and how it recognises a repeat.
 
-use jobsheet_domain::{DeviceId, IntentId, Rejection, UnitId, UserId};
+use jobsheet_domain::{Action, DeviceId, IntentId, NewJob, Rejection, UnitId, UserId};
 use jobsheet_protocol::{Counter, Envelope, Outcome, Unopened, Withdrawal};
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,13 @@ impl Submission {
         match self {
             Self::Intent(envelope) => Some(envelope),
             Self::Withdrawal(_) => None,
+        }
+    }
+
+    pub fn new_job(&self) -> Option<Box<NewJob>> {
+        match self.envelope()?.open().ok()?.action {
+            Action::Create(new) => Some(new),
+            _ => None,
         }
     }
 

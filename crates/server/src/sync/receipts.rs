@@ -2,9 +2,10 @@
 
 use crate::{
     commit::Submission,
-    store::{Connection, audit},
+    store::{Connection, audit, jobs},
 };
-use jobsheet_domain::{IntentId, UnitId, UserId};
+use jobsheet_domain::{IntentId, Life, Rejection, UnitId, UserId};
+use jobsheet_import::may_be_other_than;
 use jobsheet_protocol::{Outcome, Receipt, Stall, StallCause};
 use std::collections::{BTreeSet, HashMap};
 
@@ -40,10 +41,51 @@ impl Receipts {
                 None => drop(receipts.stall.get_or_insert_with(|| stall(submission))),
             }
         }
+        receipts.tell_from_repeats(snapshot, batch).await?;
         for (receipt, unit) in audit::receipts(snapshot, user, awaiting).await? {
             receipts.add(receipt.id, receipt.outcome, unit);
         }
         Ok(receipts)
+    }
+
+    /// A device takes `IdReused` for an imported row as a harmless repeat, so a creation that is
+    /// not one gets its own reason.
+    async fn tell_from_repeats(
+        &mut self,
+        snapshot: &mut Connection,
+        batch: &[Submission],
+    ) -> sqlx::Result<()> {
+        let reused = Outcome::Rejected(Rejection::IdReused);
+        let creations = batch.iter().filter_map(|it| {
+            let at = *self.positions.get(&it.id())?;
+            let is_reused = it.unit() == it.id().into() && self.list[at].outcome == reused;
+            Some((at, it.id(), is_reused.then(|| it.new_job())??))
+        });
+        let creations = Vec::from_iter(creations);
+        let ids = Vec::from_iter(creations.iter().map(|(_, id, _)| *id));
+        let firsts = audit::entries_by_id(snapshot, &ids).await?;
+        let units = Vec::from_iter(ids.into_iter().map(UnitId::from));
+        let stored = jobs::load(snapshot, &units).await?;
+        for (at, id, new) in creations {
+            let Some(first) = firsts.get(&id) else {
+                continue;
+            };
+            let job = stored.get(&id.into());
+            let rejection = match job.filter(|job| job.life != Life::Missing) {
+                None => (first.outcome != Outcome::Applied).then_some(Rejection::RejectedBefore),
+                Some(job) => {
+                    let differs = |title: &String| may_be_other_than(job.id, &new, title);
+                    let now = &job.details.title;
+                    let title = first.submission.new_job().map(|it| it.details.title);
+                    let title = title.unwrap_or_else(|| now.clone());
+                    (differs(now) && differs(&title)).then_some(Rejection::ReferenceTaken { title })
+                }
+            };
+            if let Some(rejection) = rejection {
+                self.list[at].outcome = Outcome::Rejected(rejection);
+            }
+        }
+        Ok(())
     }
 
     /// How many different intents have a receipt.

@@ -1,14 +1,15 @@
 //! Rows down the commit path, a batch at a time.
 
 use crate::{
-    commit::{Author, commit_intents},
+    commit::{Author, Entry, commit_intents},
     store::{Connection, Store, audit, jobs, records},
 };
 use anyhow::{bail, ensure};
 use jobsheet_domain::{Action, Intent, IntentId, Life, Rejection, UnitId};
 use jobsheet_import::{Row, Sites};
 use jobsheet_protocol::Outcome;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use uuid::Uuid;
 
 /// Few enough that a device's sync never waits long for the lock.
 const BATCH_ROWS: usize = 2_000;
@@ -64,14 +65,19 @@ impl<'a> Import<'a> {
 
     async fn flush(&mut self) -> anyhow::Result<()> {
         self.batch_bytes = 0;
-        if let Some(store) = self.store {
-            self.take_stock(store).await?;
-        }
+        let spent = match self.store {
+            Some(store) => self.take_stock(store).await?,
+            None => HashMap::new(),
+        };
         let mut intents = Vec::new();
         for row in self.batch.drain(..) {
             self.tally.added += 1;
             self.tally.unassigned += u64::from(row.lacks_account());
+            let (id, first) = (IntentId(row.id.0), intents.len());
             intents.extend(self.sites.intents(row, self.now_ms));
+            if spent.contains_key(&id) {
+                rename(&mut intents[first..], id);
+            }
         }
         match self.store {
             Some(store) if !self.is_dry_run => self.commit(store, &intents).await,
@@ -80,7 +86,8 @@ impl<'a> Import<'a> {
     }
 
     /// Drops the rows whose jobs exist, deleted or not, and looks up the sites of the rest.
-    async fn take_stock(&mut self, store: &Store) -> sqlx::Result<()> {
+    /// Gives the rejected creations that have spent the ids of any of those.
+    async fn take_stock(&mut self, store: &Store) -> sqlx::Result<HashMap<IntentId, Entry>> {
         let db = &mut *store.reader().await?;
         let ids = Vec::from_iter(self.batch.iter().map(|row| row.id.into()));
         let stored = jobs::load(db, &ids).await?;
@@ -99,7 +106,8 @@ impl<'a> Import<'a> {
         for site in records::load(db, &unseen).await?.values() {
             self.sites.learn(site);
         }
-        Ok(())
+        let ids = Vec::from_iter(self.batch.iter().map(|row| IntentId(row.id.0)));
+        audit::entries_by_id(db, &ids).await
     }
 
     async fn commit(&mut self, store: &Store, intents: &[Intent]) -> anyhow::Result<()> {
@@ -109,7 +117,7 @@ impl<'a> Import<'a> {
             "the database is busy or the disk is full; run the import again to carry on"
         );
         for (intent, outcome) in intents.iter().zip(outcomes) {
-            let is_creation = intent.unit == intent.id.into() && !intent.action.is_for_record();
+            let is_creation = matches!(intent.action, Action::Create(_));
             match outcome {
                 Outcome::Applied => {}
                 // Another import got there between the look and the commit.
@@ -124,15 +132,24 @@ impl<'a> Import<'a> {
     }
 }
 
+/// Moves the offshoots of `old` to new ids. The job and its first visit keep theirs.
+fn rename(intents: &mut [Intent], old: IntentId) {
+    let new = IntentId(Uuid::new_v4());
+    let moved = |id| old.which_offshoot(id).map_or(id, |n| new.offshoot(n).0);
+    for intent in intents {
+        intent.id.0 = moved(intent.id.0);
+        if let Some(visit) = intent.action.reference_mut().filter(|id| **id != old.0) {
+            *visit = moved(*visit);
+        }
+    }
+}
+
 /// Goes by the title that a job was created with, as the office may have changed it since.
 async fn doubts(db: &mut Connection, rows: &[&Row]) -> sqlx::Result<Vec<String>> {
     let ids = Vec::from_iter(rows.iter().map(|row| IntentId(row.id.0)));
     let creations = audit::entries_by_id(db, &ids).await?;
     let doubts = rows.iter().zip(&ids).filter_map(|(row, id)| {
-        let creation = creations.get(id)?.submission.envelope()?.open().ok()?;
-        let Action::Create(first) = creation.action else {
-            return None;
-        };
+        let first = creations.get(id)?.submission.new_job()?;
         let (first, details) = (first.details.title, &row.job.details);
         row.may_be_other_than(&first).then(|| {
             format!(

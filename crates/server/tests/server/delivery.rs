@@ -210,3 +210,12 @@ async fn only_the_office_may_ask() {
         );
     }
 }
+
+#[tokio::test]
+async fn imported_history_is_not_awaited() {
+    let (firm, mut office, _engineer, _) = delivered().await;
+    let file = "Title,Engineer,Start,Status\nOld,engineer@example.com,2001-02-03,done";
+    let report = crate::import::import(&firm.data(), file, "").await;
+    assert_eq!(report.unwrap(), "Added 1 job; 0 already there");
+    assert_eq!(undelivered(&mut office).await, []);
+}
