@@ -43,6 +43,10 @@ pub fn use_zone(name: &str) -> Option<String> {
     zone
 }
 
+pub fn device_zone() -> Option<String> {
+    resolve(None).filter(|name| is_zone(name))
+}
+
 pub fn is_zone(name: &str) -> bool {
     identity(name).is_some()
 }

@@ -4,7 +4,7 @@ use crate::{
     State,
     unit::{RecordRow, Unit},
 };
-use jobsheet_domain::{Job, Kind, Property, Record, RecordId, Setting};
+use jobsheet_domain::{Action, Edit, Job, Kind, Property, Record, RecordId, Setting, Swap};
 use std::{cell::OnceCell, collections::BinaryHeap, sync::Arc};
 
 const KINDS: usize = Kind::Registration as usize + 1;
@@ -49,6 +49,19 @@ impl State {
     pub fn time_zone(&self) -> &str {
         let letterhead = self.record(RecordId::LETTERHEAD);
         letterhead.map_or("", |it| it.properties.get(Property::TimeZone))
+    }
+
+    /// The edit to the letterhead that gives a firm with no time zone this one.
+    pub fn adopt_zone(&self, name: &str) -> Option<Action> {
+        let property = Property::TimeZone;
+        (self.time_zone().is_empty() && property.is_well_formed(name)).then(|| {
+            let (from, to) = (String::new(), name.into());
+            Action::Edit(Edit::Property {
+                asset: None,
+                property,
+                swap: Swap { from, to },
+            })
+        })
     }
 
     pub fn site_of(&self, job: &Job) -> Option<&Arc<Record>> {

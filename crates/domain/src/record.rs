@@ -153,6 +153,12 @@ impl Record {
         self.site()?.assets.iter().find(|asset| asset.id == id)
     }
 
+    /// Whether this site is archived, or `asset` at it.
+    pub fn is_archived_for(&self, asset: Option<AssetId>) -> bool {
+        let asset = asset.and_then(|id| self.asset(id));
+        self.is_archived || asset.is_some_and(|asset| asset.is_archived)
+    }
+
     /// A copy of a template for one visit.
     pub fn form(&self) -> Option<Form> {
         let Content::Template(template) = &self.content else {
@@ -187,6 +193,21 @@ impl Kind {
 }
 
 impl Property {
+    pub fn is_well_formed(self, text: &str) -> bool {
+        let is_spelt_with = |marks: &[u8]| {
+            let mut bytes = text.bytes();
+            bytes.all(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
+        };
+        match self {
+            Self::Logo => is_spelt_with(b"+/="),
+            // A browser takes an abbreviation such as BST for some other country's zone.
+            Self::TimeZone => {
+                is_spelt_with(b"+-/_") && (matches!(text, "" | "UTC") || text.contains('/'))
+            }
+            _ => true,
+        }
+    }
+
     pub fn max_chars(self) -> usize {
         match self {
             Self::Name | Self::Make | Self::Model | Self::Serial => limits::TITLE_CHARS,

@@ -14,6 +14,7 @@ use crate::{
     },
     state::changes::{ENGINEER, PLACE},
 };
+use jobsheet_browser::time;
 use jobsheet_domain::{Action, Interval, Kind, Property, RecordId, UnitId};
 use leptos::prelude::*;
 
@@ -24,15 +25,26 @@ pub fn page(id: Option<RecordId>) -> AnyView {
     });
     let (changes, go) = (form.0.changes, replace_page());
     let to_list = Callback::new(move |()| go.run(HREF.into()));
+    // The server must count days and months in the zone that the first date was typed in.
+    let zone = time::device_zone();
+    let adoption = changes.session.select(move |state| {
+        let zone = zone.as_deref()?;
+        Some((zone.replace('_', " "), state.adopt_zone(zone)?))
+    });
+    let zone_note = move || {
+        let (zone, _) = adoption.get()?;
+        let note = format!("The firm has no time zone. Saving sets it to {zone}, for everyone.");
+        Some(view! { <p class="muted">{note}</p> })
+    };
     let save = on_submit(move || {
         let unit = id
             .unwrap_or_else(|| RecordId(changes.session.new_id()))
             .into();
         let actions = untrack(|| form.actions()).into_iter();
-        changes.save(
-            actions.map(|action| (unit, action)).collect(),
-            Some(to_list),
-        );
+        let zone = adoption.get_untracked();
+        let zone = zone.map(|(_, edit)| (RecordId::LETTERHEAD.into(), edit));
+        let actions = zone.into_iter().chain(actions.map(|action| (unit, action)));
+        changes.save(actions.collect(), Some(to_list));
     });
     let archive = |id| {
         let session = changes.session;
@@ -61,6 +73,7 @@ pub fn page(id: Option<RecordId>) -> AnyView {
             {id.map(|id| view! { <AttentionList unit=UnitId::from(id) /> })}
             <form class="stack" on:submit=save novalidate>
                 {fields(form)}
+                {zone_note}
                 <FormError error=changes.draft.error />
                 <div class="buttons">
                     <button class="button primary">

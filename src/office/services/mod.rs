@@ -82,7 +82,13 @@ fn line(session: Session, id: RecordId) -> AnyView {
         let record = state.record(id)?;
         let service = record.service()?;
         let every = words::capitalised(&words::record::interval(service.every));
-        let summary = format!("{every} · {}", words::place(service.place, state));
+        let mut summary = format!("{every} · {}", words::place(service.place, state));
+        if let Some(place) = service.place
+            && let Some(site) = state.record(place.site)
+            && site.is_archived_for(place.asset)
+        {
+            summary += " · Raises no jobs while its site or asset is archived";
+        }
         Some((record.name().to_owned(), summary, record.is_archived))
     });
     let cells = move || {

@@ -85,19 +85,7 @@ pub(super) fn property(kind: Kind, property: Property, text: &str) -> Checked {
         return Err(Rejection::Malformed);
     }
     let subject = Subject::Property(property);
-    let is_spelt_with = |marks: &[u8]| {
-        let mut bytes = text.bytes();
-        bytes.all(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
-    };
-    let is_well_formed = match property {
-        Property::Logo => is_spelt_with(b"+/="),
-        // A browser takes an abbreviation such as BST for some other country's zone.
-        Property::TimeZone => {
-            is_spelt_with(b"+-/_") && (matches!(text, "" | "UTC") || text.contains('/'))
-        }
-        _ => true,
-    };
-    in_range(subject, is_well_formed)?;
+    in_range(subject, property.is_well_formed(text))?;
     match kind.requires(property) {
         true => required(subject, text, property.max_chars()),
         false => optional(subject, text, property.max_chars()),

@@ -4,8 +4,9 @@ use crate::clock::DAY_MS;
 use jiff::{Span, Timestamp, ZonedDateTime, tz::TimeZone};
 use jobsheet_domain::{Interval, Service, limits};
 
-/// What a service has been through, by the server's clock.
+/// What a service has been through.
 pub struct Past {
+    /// When it was created or last changed, or its site or asset restored.
     pub changed_ms: i64,
     /// The start that its latest job was raised with.
     pub last_start_ms: Option<i64>,

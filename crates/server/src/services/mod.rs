@@ -85,10 +85,18 @@ async fn next(
     zone: &TimeZone,
     now_ms: i64,
 ) -> sqlx::Result<Option<Envelope>> {
-    let (record, changed_ms) = services::get(db, id).await?;
+    let (record, mut changed_ms) = services::get(db, id).await?;
     let Some(service) = record.service().filter(|_| !record.is_archived) else {
         return Ok(None);
     };
+    let site = load(db, service.place.map(|place| place.site)).await?;
+    if let Some((place, site)) = service.place.zip(site.as_ref()) {
+        if site.is_archived_for(place.asset) {
+            return Ok(None);
+        }
+        let restored_ms = services::place_changed_ms(db, place).await?;
+        changed_ms = changed_ms.max(restored_ms.unwrap_or(i64::MIN));
+    }
     let past = Past {
         changed_ms,
         last_start_ms: services::last_raised(db, id).await?.and_then(start_ms),
@@ -98,7 +106,7 @@ async fn next(
     };
     let number = services::attempts(db, id).await?.max(tried) + 1;
     let id = IntentId(Uuid::new_v5(&id.0, number.to_string().as_bytes()));
-    let job = new_job(db, record.name(), service, start_ms).await?;
+    let job = new_job(db, record.name(), service, site, start_ms).await?;
     let intent = Intent {
         id,
         unit: id.into(),
@@ -120,6 +128,7 @@ async fn new_job(
     db: &mut Connection,
     title: &str,
     service: &Service,
+    site: Option<Record>,
     start_ms: i64,
 ) -> sqlx::Result<NewJob> {
     let people = users::people(db).await?;
@@ -131,7 +140,7 @@ async fn new_job(
         checklist: load(db, service.template).await?.and_then(|it| it.form()),
         ..NewJob::default()
     };
-    if let Some(site) = load(db, service.place.map(|place| place.site)).await? {
+    if let Some(site) = site {
         let customer = load(db, site.site().and_then(|site| site.customer)).await?;
         for field in Field::ALL {
             let text = site.detail(customer.as_ref(), field);

@@ -4,8 +4,8 @@ use crate::support::*;
 use jiff::Timestamp;
 use jobsheet::{Clock, Config, Server};
 use jobsheet_domain::{
-    Action, Edit, Interval, Item, NewRecord, Place, Property, RecordId, Role, Schedule, Service,
-    Swap,
+    Action, AssetId, Edit, Interval, Item, NewRecord, Place, Property, RecordId, Role, Schedule,
+    Service, Swap,
 };
 
 struct Contract {
@@ -23,6 +23,11 @@ fn at(time: &str) -> Schedule {
 impl Contract {
     /// In a firm in London. Times here are UTC.
     async fn new(first: &str, every: Interval, lead_days: u32) -> Self {
+        Self::synced_after(0, first, every, lead_days).await
+    }
+
+    /// Created when the clock starts, and `days` without a signal.
+    async fn synced_after(days: i64, first: &str, every: Interval, lead_days: u32) -> Self {
         let firm = Firm::new().await;
         let mut office = firm.hire("office", Role::Dispatcher).await;
         let zone = set(Property::TimeZone, "", "Europe/London");
@@ -36,6 +41,7 @@ impl Contract {
             every,
             lead_days,
         };
+        firm.age(days * DAY_MS).await;
         let id = office.add(NewRecord::Service(service)).await;
         Self {
             firm,
@@ -190,4 +196,40 @@ async fn a_job_takes_the_site_the_template_and_an_active_engineer() {
     assert_eq!(contract.after(7).await.len(), 2);
     let jobs = contract.office.replica.values();
     assert_eq!(jobs.filter(|job| job.has_engineer(user)).count(), 1);
+}
+
+#[tokio::test]
+async fn a_service_made_offline_counts_from_then_for_up_to_thirty_days() {
+    let mut yearly = Contract::synced_after(3, "2027-01-16T09:00", Interval::Months(12), 0).await;
+    yearly.edit(|it| it.lead_days = 1).await;
+    assert_eq!(yearly.after(0).await, ["01-16 09:00"]);
+    let mut stale = Contract::synced_after(32, "2027-01-16T09:00", Interval::Weeks(2), 0).await;
+    assert_eq!(stale.after(0).await, ["01-30 09:00", "02-13 09:00"]);
+}
+
+#[tokio::test]
+async fn nothing_is_raised_for_the_time_that_a_site_or_asset_was_archived() {
+    let (boiler, pump) = (AssetId(record_id().0), AssetId(record_id().0));
+    let archive = |asset, is_archived| Action::Archive { asset, is_archived };
+    for archived in [None, Some(boiler)] {
+        let mut contract = Contract::new("2027-01-18T09:00", Interval::Weeks(1), 0).await;
+        let site = contract.service.place.unwrap().site;
+        for asset in [boiler, pump] {
+            let properties = [(Property::Name, "Plant")].into_iter().collect();
+            contract
+                .office
+                .act(site, Action::AddAsset { asset, properties })
+                .await;
+        }
+        let asset = Some(boiler);
+        contract
+            .edit(|it| it.place = Some(Place { site, asset }))
+            .await;
+        contract.office.act(site, archive(archived, true)).await;
+        assert_eq!(contract.after(17).await, [""; 0]);
+        contract.office.act(site, archive(archived, false)).await;
+        contract.firm.age(DAY_MS).await;
+        contract.office.act(site, archive(Some(pump), true)).await;
+        assert_eq!(contract.after(0).await, ["02-01 09:00"]);
+    }
 }

@@ -165,3 +165,16 @@ async fn a_clash_on_a_record_is_named_and_can_be_overruled() {
         ["Mine"]
     );
 }
+
+#[tokio::test]
+async fn services_give_a_firm_its_first_time_zone_only() {
+    let (_firm, office, ..) = Firm::with_job().await;
+    let mut tab = Tab::synced(&office).await;
+    assert_eq!(tab.client.state().adopt_zone("GMT"), None);
+    let edit = tab.client.state().adopt_zone("Australia/Sydney").unwrap();
+    tab.act(RecordId::LETTERHEAD, edit).await;
+    tab.sync().await;
+    let other = Tab::synced(&office).await;
+    assert_eq!(other.client.state().time_zone(), "Australia/Sydney");
+    assert_eq!(other.client.state().adopt_zone("Europe/London"), None);
+}
