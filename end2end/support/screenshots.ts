@@ -46,7 +46,7 @@ async function story(phone: Device, computer: Device, server: Server): Promise<B
   return shots;
 }
 
-/** A site, a checklist and a report. */
+/** A site, a checklist and a report. On the way it draws the board too. */
 async function visit(phone: Device, computer: Device, server: Server): Promise<Buffer[]> {
   const sections: Partial<Record<string, string[]>> = {
     site: ["Site"],
@@ -55,6 +55,7 @@ async function visit(phone: Device, computer: Device, server: Server): Promise<B
   };
   const shots: Buffer[] = [];
   await tour(phone, computer, server, async (name, app) => {
+    if (name === "board") await app.tab.screenshot({ path: inCheckout("docs/board.png") });
     for (const title of sections[name] ?? []) {
       await app.visit.section(new RegExp(`^${title}`)).evaluate((it) => it.scrollIntoView());
       shots.push(await app.tab.screenshot());

@@ -34,14 +34,15 @@ pub struct Delivery(Remote<Vec<Undelivered>>);
 
 impl Delivery {
     pub fn watch() -> Self {
-        Self(Remote::get(|| paths::UNDELIVERED.into()).every(POLL))
+        let news = Session::current().select(|state| state.jobs_version());
+        let remote = Remote::get(|| paths::UNDELIVERED.into());
+        Self(remote.every(POLL).follow(news))
     }
 
-    /// `None` if the server has not answered yet, or says that `engineer` has the job as it is now.
+    /// `None` if the server says that `engineer` has the job as it is now.
     pub fn doubt(self, engineer: UserId, job: JobId) -> Option<Doubt> {
         match &*self.0.fetched.read() {
-            Fetched::Loading => None,
-            Fetched::Offline | Fetched::Failed(_) => Some(Doubt::Unknown),
+            Fetched::Loading | Fetched::Offline | Fetched::Failed(_) => Some(Doubt::Unknown),
             Fetched::Ready(all) => {
                 let behind = all.iter().find(|it| it.engineer == engineer)?;
                 (behind.lacks_all || behind.jobs.contains(&job)).then_some(Doubt::NotDelivered)

@@ -7,6 +7,9 @@ use leptos::{ev, prelude::*, task::spawn_local};
 use serde::de::DeserializeOwned;
 use std::time::Duration;
 
+/// The least time between requests that news sets off.
+const NEWS_GAP: Duration = Duration::from_millis(300);
+
 #[derive(Clone, PartialEq)]
 pub enum Fetched<T> {
     Loading,
@@ -60,8 +63,25 @@ impl<T: DeserializeOwned + PartialEq + Send + Sync> Remote<T> {
 
     /// Also asks this often, while the tab is visible.
     pub fn every(self, interval: Duration) -> Self {
+        self.poll(interval, || true)
+    }
+
+    /// Also asks soon after `news` changes, and once for a burst of changes.
+    pub fn follow<N: Send + Sync + 'static>(self, news: Memo<N>) -> Self {
+        let is_stale = StoredValue::new(false);
+        Effect::watch(
+            move || news.with(|_| ()),
+            move |_, _, _| is_stale.set_value(true),
+            false,
+        );
+        self.poll(NEWS_GAP, move || {
+            std::mem::take(&mut *is_stale.write_value())
+        })
+    }
+
+    fn poll(self, interval: Duration, is_due: impl Fn() -> bool + 'static) -> Self {
         let poll = move || {
-            if !self.is_waiting.get_value() && !document().hidden() {
+            if !self.is_waiting.get_value() && !document().hidden() && is_due() {
                 self.reload();
             }
         };

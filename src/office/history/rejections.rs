@@ -41,8 +41,10 @@ impl Rejections {
             BTreeSet::from_iter(resolved)
         });
         let news = session.select(move |state| (state.jobs_version(), queued.get()));
-        let path = move || news.with(|_| format!("/api/v1/rejections?limit={PAGE_REJECTIONS}"));
-        let remote = Remote::<Page<Unresolved>>::get(path).every(POLL_INTERVAL);
+        let path = || format!("/api/v1/rejections?limit={PAGE_REJECTIONS}");
+        let remote = Remote::<Page<Unresolved>>::get(path)
+            .every(POLL_INTERVAL)
+            .follow(news);
         // The last answer stays while there is no signal, so the dispatcher can work through it.
         let listed = Memo::new(move |last: Option<&Vec<_>>| match &*remote.fetched.read() {
             Fetched::Ready(page) => page.items.clone(),
