@@ -72,7 +72,7 @@ test("a day runs from import to export, with one of two engineers offline for mo
   const sheet = async (name: string): Promise<string[]> => {
     const rows = (await transfer.download(`Export ${name}`)).split("\n");
     const ours = rows.filter((row) => row.includes("DAY-"));
-    return ours.map((row) => row.slice(row.indexOf("DAY-")).trim()).sort();
+    return ours.map((row) => row.slice(row.indexOf("DAY-")).replaceAll('"', "").trim()).sort();
   };
   const matching = (...patterns: RegExp[]) => patterns.map((it) => expect.stringMatching(it));
   expect(await sheet("jobs")).toEqual(matching(...Array(4).fill(/completed/)));
