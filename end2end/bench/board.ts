@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { Caller, DISPATCHER } from "../support/api.ts";
 import { App, WAITING } from "../support/app.ts";
+import { Board } from "../support/board.ts";
 import { Device } from "../support/device.ts";
 import { Server } from "../support/server.ts";
 import { byScript } from "./presses.ts";
@@ -52,6 +53,8 @@ function scroll({ tab }: App): Promise<number[]> {
 
 async function measure(desk: App, device: Device): Promise<void> {
   const link = desk.tab.getByRole("link", { name: "Board", exact: true });
+  // The first time loads the office's module, in a new page.
+  await Board.open(desk);
   const opens = [];
   for (let n = 0; n < REPEATS; n++) {
     await desk.go("Sync");
