@@ -3,11 +3,13 @@
 import { measureBoard } from "./board.ts";
 import { measureImport } from "./import.ts";
 import { only, seed } from "./options.ts";
+import { measureOfflinePhotos } from "./photos.ts";
 import { publish } from "./report.ts";
 import { measureUpload } from "./upload.ts";
 
 const PARTS: Record<string, (seed: number) => Promise<unknown>> = {
   phone: () => import("./phone.ts"),
+  photos: measureOfflinePhotos,
   board: measureBoard,
   import: measureImport,
   upload: measureUpload,

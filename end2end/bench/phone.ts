@@ -14,7 +14,7 @@ import { Server } from "../support/server.ts";
 import { rawPresses, roundTrip } from "./floors.ts";
 import { jobCount, seed, TAPS } from "./options.ts";
 import { type Drain, drain, queue } from "./outbox.ts";
-import { addPhotos } from "./photos.ts";
+import { addPhotos, MOST_GROWTH_MB } from "./photos.ts";
 import { byScript, byTouch } from "./presses.ts";
 import { median, percentile, record } from "./report.ts";
 import { coldStart, type Filling, firstSync, keystrokes, taps } from "./screens.ts";
@@ -163,8 +163,7 @@ async function measureVisit(app: App, office: Caller): Promise<void> {
   record("a 12-megapixel file, MB", fileBytes / 1e6);
   record("it is stored and shown, median ms", median(samplesMs));
   record("it is stored and shown, worst of 60 ms", Math.max(...samplesMs), { target: 1_000 });
-  // Less than one such photo decoded.
-  record("the browser's memory from photo 10 to 60, MB", growthMb, { target: 48 });
+  record("memory from photo 10 to 60 as uploads fail, MB", growthMb, { target: MOST_GROWTH_MB });
 
   const report = app.tab.getByRole("link", { name: "Report and signatures" });
   const ready: [string, string] = [".page-head:has(+ .report figure:last-child img)", "Print"];

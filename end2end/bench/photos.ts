@@ -3,10 +3,14 @@
 import { execFileSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import type { App } from "../support/app.ts";
-import type { Device } from "../support/device.ts";
+import { ENGINEER } from "../support/api.ts";
+import { App } from "../support/app.ts";
+import { Device } from "../support/device.ts";
 import { removeFolder, temporaryFolder } from "../support/paths.ts";
 import { photo } from "../support/photos.ts";
+import { Server } from "../support/server.ts";
+import { record } from "./report.ts";
+import { addStopwatch } from "./stopwatch.ts";
 
 /** 12 megapixels, held upright, with enough grain to be a real file's size. */
 const CAMERA = { width: 4032, height: 3024, orientation: 6, grain: 12 };
@@ -14,12 +18,31 @@ const PHOTOS = 60;
 /** By then every cache and buffer has been made. */
 const WARM_PHOTOS = 10;
 
+/** Less than one such photo decoded. */
+export const MOST_GROWTH_MB = 48;
+
 export interface Intake {
   fileBytes: number;
   /** From picking each file until its thumbnail has loaded. */
   samplesMs: number[];
   /** Of all the browser's processes, from the tenth photo to the last. */
   growthMb: number;
+}
+
+export async function measureOfflinePhotos(): Promise<void> {
+  const server = await Server.create();
+  const device = await Device.create(server);
+  try {
+    await addStopwatch(device.context);
+    const app = await App.install(device, ENGINEER);
+    await app.openJob("Annual boiler service");
+    device.link.cut();
+    const { growthMb } = await addPhotos(app, device);
+    record("memory from photo 10 to 60 with no signal, MB", growthMb, { target: MOST_GROWTH_MB });
+  } finally {
+    await device.dispose();
+    await server.dispose();
+  }
 }
 
 /** `app` is on a job's page. */
