@@ -3,7 +3,7 @@
 use crate::{
     clock::DAY_MS,
     store::{
-        Connection, delivery,
+        self, Connection, delivery,
         devices::{self, Device},
     },
 };
@@ -16,7 +16,7 @@ const IN_USE_MS: i64 = DAY_MS;
 
 /// A change is delivered once every device in use has it: a tablet at home must not answer for
 /// the phone in the basement.
-pub async fn undelivered(db: &mut Connection, now_ms: i64) -> sqlx::Result<Vec<Undelivered>> {
+pub async fn undelivered(db: &mut Connection, now_ms: i64) -> store::Result<Vec<Undelivered>> {
     let in_use = in_use(devices::signed_in(db, now_ms).await?);
     let least_held = |(&user, devices): (&UserId, &Vec<Device>)| {
         Some((user, devices.iter().filter_map(|it| it.held_version).min()?))

@@ -1,5 +1,6 @@
 //! Why a request or a command did not succeed.
 
+use crate::store;
 use jobsheet_protocol::ApiError;
 
 #[derive(Debug, thiserror::Error)]
@@ -8,7 +9,7 @@ pub enum Error {
     #[error("{}", describe(.0))]
     Refused(ApiError),
     #[error(transparent)]
-    Store(#[from] sqlx::Error),
+    Store(#[from] store::Error),
     #[error(transparent)]
     Files(#[from] object_store::Error),
     #[error(transparent)]

@@ -1,14 +1,14 @@
 //! The bytes of photos, and who may send and see them.
 
 use crate::{
-    Error,
-    store::{Connection, feed, jobs, prepare_photos, records},
+    Error, Storage,
+    store::{self, Connection, feed, jobs, prepare_photos, records},
 };
 use axum::body::Bytes;
 use jobsheet_domain::{Audience, Digest, JobId, Life, Person};
 use jobsheet_protocol::{ApiError, limits::IMAGE_BYTES};
 use object_store::{ObjectStore, ObjectStoreExt, local::LocalFileSystem, path::Path as Key};
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 const JPEG_START: [u8; 3] = [0xff, 0xd8, 0xff];
 
@@ -16,8 +16,8 @@ const JPEG_START: [u8; 3] = [0xff, 0xd8, 0xff];
 pub struct Images(Arc<dyn ObjectStore>);
 
 impl Images {
-    pub fn open(data: &Path) -> anyhow::Result<Self> {
-        let files = LocalFileSystem::new_with_prefix(prepare_photos(data)?)?;
+    pub fn open(storage: &Storage) -> anyhow::Result<Self> {
+        let files = LocalFileSystem::new_with_prefix(prepare_photos(&storage.data)?)?;
         // Off by default, and a device may drop its copy as soon as it is answered.
         Ok(Self(Arc::new(files.with_fsync(true))))
     }
@@ -59,7 +59,7 @@ fn key(job: JobId, digest: &Digest) -> Key {
 }
 
 /// Whoever could add evidence to the job may. It need not list the image yet, or even exist.
-pub async fn may_send(db: &mut Connection, person: &Person, job: JobId) -> sqlx::Result<bool> {
+pub async fn may_send(db: &mut Connection, person: &Person, job: JobId) -> store::Result<bool> {
     let unit = [job.into()];
     Ok(match jobs::load(db, &unit).await?.values().next() {
         None => records::load(db, &unit).await?.is_empty(),
@@ -73,7 +73,7 @@ pub async fn may_see(
     person: &Person,
     job: JobId,
     digest: &Digest,
-) -> sqlx::Result<bool> {
+) -> store::Result<bool> {
     let audience = Audience::of(person.id, person.role);
     let mut found = jobs::load(db, &[job.into()]).await?.into_values();
     Ok(found.any(|job| job.is_for(audience) && job.has_image(digest)))

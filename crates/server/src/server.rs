@@ -1,7 +1,7 @@
 //! A running installation: what every request shares, and the work that goes on between them.
 
 use crate::{
-    Clock, Error, NewAccount,
+    Clock, Error, NewAccount, Storage,
     accounts::{self, password::Hasher, secret, throttle::Throttle},
     demo, http,
     images::Images,
@@ -13,14 +13,14 @@ use crate::{
 use anyhow::{Context, ensure};
 use axum::Router;
 use jobsheet_domain::{FirmId, Person};
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Config {
-    pub data: PathBuf,
+    pub storage: Storage,
     pub is_demo: bool,
     /// Whether every request comes through an HTTPS proxy that sets `X-Forwarded-For`.
     pub is_behind_proxy: bool,
@@ -43,9 +43,9 @@ pub struct Server {
 impl Server {
     /// Opens the data folder and starts the background work, which runs until [`Self::stop`].
     pub async fn open(config: Config, clock: Clock) -> anyhow::Result<Self> {
-        let store = Store::open(&config.data, config.is_demo).await?;
+        let store = Store::open(&config.storage, config.is_demo).await?;
         let firm = firm::get(&mut *store.reader().await?).await?;
-        let folder = config.data.display();
+        let folder = &config.storage;
         ensure!(
             firm.is_demo || !config.is_demo,
             "{folder} holds a real firm's data; give the demo an empty folder with --data"
@@ -54,7 +54,7 @@ impl Server {
             config.is_demo || !firm.is_demo,
             "{folder} holds the demo, whose passwords are public; add --demo or use another folder"
         );
-        let images = Images::open(&config.data);
+        let images = Images::open(&config.storage);
         let images = images.with_context(|| format!("cannot open the photos in {folder}"))?;
         let hasher = Hasher::default();
         if config.is_demo {

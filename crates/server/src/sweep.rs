@@ -3,7 +3,7 @@
 use crate::{
     commit::Sites,
     store::{
-        Store,
+        self, Store,
         feed::{self, Feed, FeedRow},
         history::Notice,
         jobs, sessions,
@@ -13,13 +13,13 @@ use crate::{
 /// Jobs in one transaction, so that a sync never waits long for the lock.
 const CHUNK_JOBS: i64 = 500;
 
-pub async fn sweep(store: &Store, now_ms: i64) -> sqlx::Result<()> {
+pub async fn sweep(store: &Store, now_ms: i64) -> store::Result<()> {
     while retire_chunk(store, now_ms).await? {}
     sessions::remove_expired(store, now_ms).await
 }
 
 /// Says whether there was anything to retire.
-async fn retire_chunk(store: &Store, now_ms: i64) -> sqlx::Result<bool> {
+async fn retire_chunk(store: &Store, now_ms: i64) -> store::Result<bool> {
     let mut writing = store.write().await?;
     let due = jobs::retire_due(writing.db(), now_ms, CHUNK_JOBS).await?;
     if due.is_empty() {

@@ -2,12 +2,12 @@
 
 use super::{counted, require_database, table, with_store};
 use crate::{
+    Storage,
     accounts::access,
     store::{Store, devices},
 };
 use clap::Subcommand;
 use jobsheet_domain::DeviceId;
-use std::path::Path;
 
 const HEADINGS: [&str; 7] = [
     "USER", "DEVICE", "WAITING", "OLDEST", "REPAIRS", "REPORTED", "VERSION",
@@ -26,8 +26,8 @@ pub enum Device {
 }
 
 impl Device {
-    pub async fn run(self, data: &Path) -> anyhow::Result<String> {
-        require_database(data)?;
+    pub async fn run(self, storage: &Storage) -> anyhow::Result<String> {
+        require_database(storage)?;
         let run = async |store: &Store| match self {
             Self::List => {
                 let devices = devices::list(&mut *store.reader().await?).await?;
@@ -38,7 +38,7 @@ impl Device {
                 Ok(format!("Revoked {} on {id}", counted(count, "sign-in")))
             }
         };
-        with_store(data, run).await
+        with_store(storage, run).await
     }
 }
 

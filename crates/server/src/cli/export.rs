@@ -1,7 +1,7 @@
 //! `jobsheet export`.
 
 use super::require_database;
-use crate::{store::Store, transfer};
+use crate::{Storage, store::Store, transfer};
 use anyhow::ensure;
 use clap::Args;
 use futures::TryStreamExt;
@@ -9,7 +9,6 @@ use jiff::civil::Date;
 use jobsheet_import::export::{Period, Sheet};
 use std::{
     io::{self, Write},
-    path::Path,
     pin::pin,
 };
 
@@ -26,12 +25,12 @@ pub struct Export {
 }
 
 impl Export {
-    pub async fn run(self, data: &Path) -> anyhow::Result<()> {
+    pub async fn run(self, storage: &Storage) -> anyhow::Result<()> {
         let Self { sheet, from, to } = self;
         let is_ordered = from.zip(to).is_none_or(|(from, to)| from <= to);
         ensure!(is_ordered, "--from is after --to");
-        require_database(data)?;
-        let store = Store::open(data, false).await?;
+        require_database(storage)?;
+        let store = Store::open(storage, false).await?;
         let outcome = print(store.clone(), sheet, Period { from, to }).await;
         store.close().await;
         outcome

@@ -2,8 +2,8 @@
 
 use super::counted;
 use crate::{
-    Clock,
-    store::{Store, database_path},
+    Clock, Storage,
+    store::Store,
     transfer::{self, Tally},
 };
 use anyhow::{Context, anyhow, ensure};
@@ -44,7 +44,7 @@ enum Dates {
 
 impl Import {
     /// Fails if any row is bad, once the good ones are in.
-    pub async fn run(self, data: &Path) -> anyhow::Result<()> {
+    pub async fn run(self, storage: &Storage) -> anyhow::Result<()> {
         let surveyed = self.survey();
         let (file, survey) = surveyed.with_context(|| self.file.display().to_string())?;
         let bad_rows = self.bad_rows.as_ref().map(|path| {
@@ -52,9 +52,9 @@ impl Import {
             writer.with_context(|| format!("cannot write {}", path.display()))
         });
         let bad_rows = bad_rows.transpose()?;
-        let store = match self.dry_run && !database_path(data).exists() {
+        let store = match self.dry_run && storage.lacks_database() {
             true => None,
-            false => Some(Store::open(data, false).await?),
+            false => Some(Store::open(storage, false).await?),
         };
         let outcome = self.import(file, &survey, store.as_ref(), bad_rows).await;
         if let Some(store) = store {

@@ -2,7 +2,7 @@
 
 use super::{require_database, table, with_store};
 use crate::{
-    Clock,
+    Clock, Storage,
     images::Images,
     unsent::{self, File},
 };
@@ -22,14 +22,14 @@ pub struct ImportUnsent {
 }
 
 impl ImportUnsent {
-    pub async fn run(self, data: &Path) -> anyhow::Result<String> {
-        require_database(data)?;
+    pub async fn run(self, storage: &Storage) -> anyhow::Result<String> {
+        require_database(storage)?;
         let json = read(&self.file);
         let file =
             File::parse(&json.with_context(|| format!("cannot read {}", self.file.display()))?)?;
-        let (images, now_ms) = (Images::open(data)?, Clock::system().now_ms());
+        let (images, now_ms) = (Images::open(storage)?, Clock::system().now_ms());
         let import = async |store: &_| unsent::import(store, &images, file, now_ms).await;
-        let ImportedWork { rows, summary } = with_store(data, import).await?.describe();
+        let ImportedWork { rows, summary } = with_store(storage, import).await?.describe();
         let table = table::render(["NO", "TITLE", "CHANGE", "RESULT", "WHY"], rows.into_iter());
         Ok(format!("{table}\n\n{summary}"))
     }

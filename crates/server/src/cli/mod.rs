@@ -9,25 +9,18 @@ mod table;
 mod token;
 mod user;
 
-use crate::{
-    Error,
-    store::{Store, database_path},
-};
+use crate::{Error, Storage, store::Store};
 use anyhow::ensure;
 use axum::Router;
 use clap::{Parser, Subcommand};
-use std::{
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::io::{self, Write};
 
 /// Job sheets for field engineers, with or without a signal.
 #[derive(Parser)]
 #[command(name = "jobsheet", version)]
 pub struct Cli {
-    /// The folder that holds the firm's database and photos
-    #[arg(long, global = true, value_name = "DIR", default_value = "data")]
-    data: PathBuf,
+    #[command(flatten)]
+    storage: Storage,
     #[command(subcommand)]
     command: Command,
 }
@@ -59,34 +52,33 @@ impl Cli {
         #[cfg(unix)]
         keep_new_files_private();
         let report = match self.command {
-            Command::Serve(options) => return options.run(self.data, app).await,
-            Command::User(command) => command.run(&self.data).await?,
-            Command::Device(command) => command.run(&self.data).await?,
-            Command::Token(command) => command.run(&self.data).await?,
-            Command::Import(command) => return command.run(&self.data).await,
-            Command::Export(command) => return command.run(&self.data).await,
-            Command::ImportUnsent(command) => command.run(&self.data).await?,
+            Command::Serve(options) => return options.run(self.storage, app).await,
+            Command::User(command) => command.run(&self.storage).await?,
+            Command::Device(command) => command.run(&self.storage).await?,
+            Command::Token(command) => command.run(&self.storage).await?,
+            Command::Import(command) => return command.run(&self.storage).await,
+            Command::Export(command) => return command.run(&self.storage).await,
+            Command::ImportUnsent(command) => command.run(&self.storage).await?,
         };
         Ok(writeln!(io::stdout(), "{report}")?)
     }
 }
 
 /// Opening a mistyped folder would found a new firm in it.
-fn require_database(data: &Path) -> anyhow::Result<()> {
+fn require_database(storage: &Storage) -> anyhow::Result<()> {
     ensure!(
-        database_path(data).exists(),
-        "{} holds no Jobsheet database; name the folder with --data",
-        data.display()
+        !storage.lacks_database(),
+        "{storage} holds no Jobsheet database; name the folder with --data"
     );
     Ok(())
 }
 
 /// Closes the database whether or not `work` succeeds.
 async fn with_store<T>(
-    data: &Path,
+    storage: &Storage,
     work: impl AsyncFnOnce(&Store) -> Result<T, Error>,
 ) -> anyhow::Result<T> {
-    let store = Store::open(data, false).await?;
+    let store = Store::open(storage, false).await?;
     let outcome = work(&store).await;
     store.close().await;
     Ok(outcome?)

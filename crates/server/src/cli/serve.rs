@@ -1,9 +1,9 @@
 //! `jobsheet serve`.
 
-use crate::{Config, serve::serve};
+use crate::{Config, Storage, serve::serve};
 use axum::Router;
 use clap::Args;
-use std::{io, net::SocketAddr, path::PathBuf};
+use std::{io, net::SocketAddr};
 
 #[derive(Args)]
 pub struct Serve {
@@ -22,7 +22,7 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub async fn run(self, data: PathBuf, app: Router) -> anyhow::Result<()> {
+    pub async fn run(self, storage: Storage, app: Router) -> anyhow::Result<()> {
         tracing_subscriber::fmt()
             .json()
             .flatten_event(true)
@@ -30,7 +30,7 @@ impl Serve {
             .with_writer(io::stderr)
             .init();
         let config = Config {
-            data,
+            storage,
             is_demo: self.demo,
             is_behind_proxy: self.behind_proxy,
         };

@@ -2,13 +2,12 @@
 
 use super::{require_database, table, with_store};
 use crate::{
-    Clock, Error,
+    Clock, Error, Storage,
     accounts::{self, secret},
     store::{Store, tokens, users},
 };
 use clap::{Args, Subcommand};
 use jobsheet_domain::DeviceId;
-use std::path::Path;
 use uuid::Uuid;
 
 /// Lets a person, or a scanner of leaked secrets, tell what one is.
@@ -43,9 +42,9 @@ pub struct Create {
 }
 
 impl Token {
-    pub async fn run(self, data: &Path) -> anyhow::Result<String> {
-        require_database(data)?;
-        with_store(data, async |store| match self {
+    pub async fn run(self, storage: &Storage) -> anyhow::Result<String> {
+        require_database(storage)?;
+        with_store(storage, async |store| match self {
             Self::Create(options) => options.run(store).await,
             Self::List => {
                 let rows = tokens::list(store).await?.into_iter().map(cells);

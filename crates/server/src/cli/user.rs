@@ -2,7 +2,7 @@
 
 use super::{counted, require_database, table, with_store};
 use crate::{
-    Error, NewAccount,
+    Error, NewAccount, Storage,
     accounts::{self, access, password::Hasher},
     store::{
         Store,
@@ -15,10 +15,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use jobsheet_domain::{Role, UserId};
-use std::{
-    io::{self, IsTerminal},
-    path::Path,
-};
+use std::io::{self, IsTerminal};
 
 #[derive(Subcommand)]
 pub enum User {
@@ -65,9 +62,9 @@ pub struct Who {
 }
 
 impl User {
-    pub async fn run(self, data: &Path) -> anyhow::Result<String> {
+    pub async fn run(self, storage: &Storage) -> anyhow::Result<String> {
         if !matches!(self, Self::Add { .. }) {
-            require_database(data)?;
+            require_database(storage)?;
         }
         let hasher = Hasher::default();
         Ok(match self {
@@ -85,31 +82,31 @@ impl User {
                     firm_name,
                 };
                 let add = async |store: &_| accounts::add(store, &hasher, new).await;
-                let account = with_store(data, add).await?;
-                format!("Added {} to {}", account.email, data.display())
+                let account = with_store(storage, add).await?;
+                format!("Added {} to {}", account.email, storage)
             }
             Self::List => {
                 let list =
                     async |store: &Store| Ok(users::list(&mut *store.reader().await?).await?);
-                let rows = with_store(data, list).await?.into_iter().map(cells);
+                let rows = with_store(storage, list).await?.into_iter().map(cells);
                 table::render(["EMAIL", "NAME", "ROLE", "STATE"], rows)
             }
             Self::SetRole { who, role } => {
-                who.apply(data, async |store, user| {
+                who.apply(storage, async |store, user| {
                     access::set_role(store, user, role).await
                 })
                 .await?;
                 format!("Set the role of {} to {}", who.email, role.as_str())
             }
             Self::Disable(who) => {
-                who.apply(data, async |store, user| {
+                who.apply(storage, async |store, user| {
                     access::set_disabled(store, user, true).await
                 })
                 .await?;
                 format!("Disabled {}", who.email)
             }
             Self::Enable(who) => {
-                who.apply(data, async |store, user| {
+                who.apply(storage, async |store, user| {
                     access::set_disabled(store, user, false).await
                 })
                 .await?;
@@ -120,11 +117,11 @@ impl User {
                 let reset = async |store: &_, user| {
                     accounts::reset_password(store, &hasher, user, password).await
                 };
-                who.apply(data, reset).await?;
+                who.apply(storage, reset).await?;
                 format!("Reset the password of {} and ended its sessions", who.email)
             }
             Self::Revoke(who) => {
-                let count = who.apply(data, access::revoke_user).await?;
+                let count = who.apply(storage, access::revoke_user).await?;
                 format!("Revoked {} of {}", counted(count, "sign-in"), who.email)
             }
         })
@@ -134,12 +131,12 @@ impl User {
 impl Who {
     async fn apply<T>(
         &self,
-        data: &Path,
+        storage: &Storage,
         work: impl AsyncFnOnce(&Store, UserId) -> Result<T, Error>,
     ) -> anyhow::Result<T> {
         let on_user =
             async |store: &_| work(store, accounts::user_with(store, &self.email).await?).await;
-        with_store(data, on_user).await
+        with_store(storage, on_user).await
     }
 }
 

@@ -13,7 +13,7 @@ pub use sites::Sites;
 pub use submission::{Author, Entry, Submission};
 
 use crate::store::{
-    Store, audit, feed,
+    self, Store, audit, feed,
     history::{Notice, Writing},
     jobs, records, users,
 };
@@ -66,7 +66,7 @@ async fn attempt(
     author: Author,
     part: &[Submission],
     now_ms: i64,
-) -> sqlx::Result<Vec<Outcome>> {
+) -> store::Result<Vec<Outcome>> {
     let facts = load(&mut writing, author, part).await?;
     let mut plan = decide(facts, author, part);
     old_imports::withhold(&mut plan, now_ms);
@@ -89,7 +89,7 @@ async fn load(
     writing: &mut Writing<'_>,
     author: Author,
     part: &[Submission],
-) -> sqlx::Result<Facts> {
+) -> store::Result<Facts> {
     let version = writing.version;
     let db = writing.db();
     // A withdrawal needs no unit, and may be the way out when the unit is what cannot be read.
@@ -102,7 +102,7 @@ async fn load(
     let role = match people.get(author.user) {
         Some(person) => person.role,
         None if author.user == Author::SERVER.user => Role::Dispatcher,
-        None => return Err(sqlx::Error::RowNotFound),
+        None => return Err(store::Error::Missing),
     };
     let mut held = HashSet::new();
     if !role.is_office() {

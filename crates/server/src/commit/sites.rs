@@ -1,7 +1,7 @@
 //! What follows for sites when their jobs change: their history, and who holds them.
 
 use crate::store::{
-    Connection,
+    self, Connection,
     feed::{self, Feed, FeedRow},
     history::Version,
     jobs, records,
@@ -39,7 +39,7 @@ impl Sites {
         db: &mut Connection,
         changed: &[Job],
         version: Version,
-    ) -> sqlx::Result<Vec<FeedRow>> {
+    ) -> store::Result<Vec<FeedRow>> {
         let mut sites = records::load(db, &self.ids(|_| true)).await?;
         // A job that names a customer as its site must not bring that to an engineer.
         let is_site = |record: &Record| record.site().is_some();
@@ -88,7 +88,7 @@ impl Sites {
         db: &mut Connection,
         changed: &[Job],
         version: Version,
-    ) -> sqlx::Result<Vec<FeedRow>> {
+    ) -> store::Result<Vec<FeedRow>> {
         let mut holders = feed::holders(db, &self.ids(|_| true)).await?;
         let mut entitled = feed::holders_of_jobs_at(db, &self.ids(Touch::needs_recount)).await?;
         for job in changed {

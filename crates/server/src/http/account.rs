@@ -6,7 +6,7 @@ use crate::{
     accounts::{self, invite, secret, sign_in},
     demo,
     store::{
-        firm,
+        self, firm,
         sessions::{self, Session},
         users::{self, Account},
     },
@@ -125,7 +125,7 @@ async fn admit(server: &Server, caller: &Caller, account: Account) -> Result<Res
     Ok((cookies, profile_of(server, account).await?).into_response())
 }
 
-async fn end_session(server: &Server, caller: &Caller) -> sqlx::Result<()> {
+async fn end_session(server: &Server, caller: &Caller) -> store::Result<()> {
     match &caller.token {
         Some(token) => sessions::end(&server.store, &secret::digest(token)).await,
         None => Ok(()),

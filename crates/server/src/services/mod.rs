@@ -9,7 +9,7 @@ use crate::{
     Clock,
     clock::HOUR_MS,
     commit::{Author, Entry, Submission, commit},
-    store::{Connection, Store, records, services, users},
+    store::{self, Connection, Store, records, services, users},
     transfer,
 };
 use anyhow::bail;
@@ -84,7 +84,7 @@ async fn next(
     tried: Counter,
     zone: &TimeZone,
     now_ms: i64,
-) -> sqlx::Result<Option<Envelope>> {
+) -> store::Result<Option<Envelope>> {
     let (record, mut changed_ms) = services::get(db, id).await?;
     let Some(service) = record.service().filter(|_| !record.is_archived) else {
         return Ok(None);
@@ -130,7 +130,7 @@ async fn new_job(
     service: &Service,
     site: Option<Record>,
     start_ms: i64,
-) -> sqlx::Result<NewJob> {
+) -> store::Result<NewJob> {
     let people = users::people(db).await?;
     let is_active = |id: &_| people.get(*id).is_some_and(|person| !person.is_disabled);
     let mut job = NewJob {
@@ -151,7 +151,7 @@ async fn new_job(
     Ok(job)
 }
 
-async fn load(db: &mut Connection, id: Option<RecordId>) -> sqlx::Result<Option<Record>> {
+async fn load(db: &mut Connection, id: Option<RecordId>) -> store::Result<Option<Record>> {
     let found = records::load(db, id.map(Into::into).as_slice()).await?;
     Ok(found.into_values().next())
 }

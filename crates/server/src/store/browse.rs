@@ -1,13 +1,13 @@
 //! Reading all of history, a slice at a time. Each slice resumes from a key that never changes.
 
-use super::{Connection, Db, feed::Feed, history::Version, search, unreadable};
+use super::{
+    Connection, FromRow, Query, Result, Row, documents::decode, feed::Feed, history::Version,
+    search,
+};
 use crate::commit::Entry;
-use futures::TryStreamExt;
 use jobsheet_domain::{Audience, DeviceId, Job, JobId, Record, RecordId, UnitId};
 use jobsheet_protocol::limits::PAGE_BYTES;
-use serde::de::DeserializeOwned;
-use sqlx::{FromRow, QueryBuilder, Row, sqlite::SqliteRow, types::Text};
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::ControlFlow, str::FromStr};
 
 pub struct Slice<K, T> {
     pub items: Vec<T>,
@@ -56,19 +56,18 @@ pub async fn jobs(
     words: &str,
     after: Option<JobKey>,
     most: u16,
-) -> sqlx::Result<Slice<JobKey, Job>> {
-    let mut query =
-        QueryBuilder::new("SELECT id, created_ms, document FROM jobs WHERE words IS NOT NULL");
+) -> Result<Slice<JobKey, Job>> {
+    let mut query = Query::new("SELECT id, created_ms, document FROM jobs WHERE words IS NOT NULL");
     search::push_conditions(&mut query, words);
     if let Some(JobKey { created_ms, id }) = after {
         query.push(" AND (created_ms, id) < (");
-        query.push_bind(created_ms).push(", ");
-        query.push_bind(Text(id)).push(")");
+        query.bind(created_ms).push(", ");
+        query.bind(id).push(")");
     }
     query.push(" ORDER BY created_ms DESC, id DESC");
     slice(db, query, most, "document", |row| {
-        let (created_ms, Text(id)) = (row.try_get("created_ms")?, row.try_get("id")?);
-        Ok((JobKey { created_ms, id }, document(row)?))
+        let (created_ms, id) = (row.get("created_ms")?, row.get("id")?);
+        Ok((JobKey { created_ms, id }, decode(row)?))
     })
     .await
 }
@@ -77,14 +76,14 @@ pub async fn records(
     db: &mut Connection,
     after: Option<RecordId>,
     most: u16,
-) -> sqlx::Result<Slice<RecordId, Record>> {
-    let mut query = QueryBuilder::new("SELECT id, document FROM records");
+) -> Result<Slice<RecordId, Record>> {
+    let mut query = Query::new("SELECT id, document FROM records");
     if let Some(after) = after {
-        query.push(" WHERE id > ").push_bind(Text(after));
+        query.push(" WHERE id > ").bind(after);
     }
     query.push(" ORDER BY id");
     slice(db, query, most, "document", |row| {
-        document(row).map(|record: Record| (record.id, record))
+        decode(row).map(|record: Record| (record.id, record))
     })
     .await
 }
@@ -94,10 +93,10 @@ pub async fn audit(
     unit: UnitId,
     after: Option<Version>,
     most: u16,
-) -> sqlx::Result<Slice<Version, Audited>> {
-    let mut query = QueryBuilder::new("SELECT * FROM audit WHERE unit_id = ");
-    query.push_bind(Text(unit)).push(" AND commit_order > ");
-    query.push_bind(after.unwrap_or_default());
+) -> Result<Slice<Version, Audited>> {
+    let mut query = Query::new("SELECT * FROM audit WHERE unit_id = ");
+    query.bind(unit).push(" AND commit_order > ");
+    query.bind(after.unwrap_or_default());
     query.push(" ORDER BY commit_order");
     slice(db, query, most, "action", audited).await
 }
@@ -107,8 +106,8 @@ pub async fn unresolved(
     db: &mut Connection,
     before: Option<Version>,
     most: u16,
-) -> sqlx::Result<Slice<Version, Audited>> {
-    let mut query = QueryBuilder::new(
+) -> Result<Slice<Version, Audited>> {
+    let mut query = Query::new(
         "SELECT * FROM audit WHERE rejection IS NOT NULL AND action IS NOT NULL
          AND kind NOT IN ('create_record', 'edit_record', 'add_asset', 'archive')
          AND EXISTS (SELECT 1 FROM users WHERE id = audit.user_id AND role = 'engineer')
@@ -117,20 +116,20 @@ pub async fn unresolved(
                          WHERE later.resolves = audit.intent_id AND later.unit_id = audit.unit_id)
          AND commit_order < ",
     );
-    query.push_bind(before.unwrap_or(Version::MAX));
+    query.bind(before.unwrap_or(Version::MAX));
     query.push(" ORDER BY commit_order DESC");
     slice(db, query, most, "action", audited).await
 }
 
-fn audited(row: &SqliteRow) -> sqlx::Result<(Version, Audited)> {
-    let Text(device) = row.try_get("device_id")?;
+fn audited(row: &Row) -> Result<(Version, Audited)> {
+    let device = row.get("device_id")?;
     let audited = Audited {
         entry: Entry::from_row(row)?,
         device,
-        kind: row.try_get("kind")?,
-        synced_ms: row.try_get("synced_ms")?,
+        kind: row.get("kind")?,
+        synced_ms: row.get("synced_ms")?,
     };
-    Ok((row.try_get("commit_order")?, audited))
+    Ok((row.get("commit_order")?, audited))
 }
 
 /// The units that have changed since `after`, whether or not the office's devices still hold them.
@@ -138,54 +137,49 @@ pub async fn changes(
     db: &mut Connection,
     after: Version,
     most: u16,
-) -> sqlx::Result<Slice<Version, Unit>> {
-    let mut query = QueryBuilder::new("");
+) -> Result<Slice<Version, Unit>> {
+    let mut query = Query::default();
     for (n, feed) in Feed::all_for(Audience::Office).into_iter().enumerate() {
         query.push(if n == 0 { "" } else { " UNION ALL " }).push(
             "SELECT version, unit_id AS id, jobs.id IS NOT NULL AS is_job,
                  COALESCE(document, (SELECT document FROM records WHERE id = unit_id)) AS document
              FROM feed LEFT JOIN jobs ON jobs.id = unit_id WHERE audience = ",
         );
-        query.push_bind(Text(feed));
-        query.push(" AND version > ").push_bind(after);
+        query.bind(feed);
+        query.push(" AND version > ").bind(after);
     }
     query.push(" ORDER BY version");
     slice(db, query, most, "document", |row| {
-        let unit = match row.try_get("is_job")? {
-            true => Unit::Job(document(row)?),
-            false => Unit::Record(document(row)?),
+        let unit = match row.get("is_job")? {
+            true => Unit::Job(decode(row)?),
+            false => Unit::Record(decode(row)?),
         };
-        Ok((row.try_get("version")?, unit))
+        Ok((row.get("version")?, unit))
     })
     .await
 }
 
 /// Ends after `most` rows, or with the row whose `bulk` column takes it past a page's size.
-async fn slice<K, T>(
+async fn slice<K: Send, T: Send>(
     db: &mut Connection,
-    mut query: QueryBuilder<Db>,
+    mut query: Query,
     most: u16,
     bulk: &str,
-    read: fn(&SqliteRow) -> sqlx::Result<(K, T)>,
-) -> sqlx::Result<Slice<K, T>> {
-    query.push(" LIMIT ").push_bind(i64::from(most) + 1);
-    let mut rows = query.build().fetch(db);
-    let (mut items, mut bytes, mut last) = (Vec::new(), 0, None);
-    while let Some(row) = rows.try_next().await? {
+    read: fn(&Row) -> Result<(K, T)>,
+) -> Result<Slice<K, T>> {
+    query.push(" LIMIT ").bind(i64::from(most) + 1);
+    let (mut items, mut bytes, mut last, mut stopped_at) = (Vec::new(), 0, None, None);
+    db.each(&query.sql, &query.params, |row| {
         if items.len() == usize::from(most) || bytes > PAGE_BYTES {
-            let stopped_at = last;
-            return Ok(Slice { items, stopped_at });
+            stopped_at = last.take();
+            return Ok(ControlFlow::Break(()));
         }
-        bytes += row.try_get::<Option<&str>, _>(bulk)?.map_or(0, str::len);
-        let (key, item) = read(&row)?;
+        bytes += row.get::<Option<&str>>(bulk)?.map_or(0, str::len);
+        let (key, item) = read(row)?;
         last = Some(key);
         items.push(item);
-    }
-    let stopped_at = None;
+        Ok(ControlFlow::Continue(()))
+    })
+    .await?;
     Ok(Slice { items, stopped_at })
-}
-
-fn document<T: DeserializeOwned>(row: &SqliteRow) -> sqlx::Result<T> {
-    let id: &str = row.try_get("id")?;
-    serde_json::from_str(row.try_get("document")?).map_err(|_| unreadable("unit", id))
 }

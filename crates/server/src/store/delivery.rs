@@ -1,8 +1,7 @@
 //! Which changes lie beyond what a device holds.
 
-use super::{Connection, history::Version};
+use super::{Connection, Query, Result, history::Version, params};
 use jobsheet_domain::{JobId, UserId};
-use sqlx::{QueryBuilder, types::Text};
 
 /// In one statement, well within either database's limit on parameters.
 const CHUNK_USERS: usize = 1_000;
@@ -16,16 +15,14 @@ pub struct Change {
 
 /// For each user, the jobs now or once theirs that someone else has changed since the version
 /// beside them. Their own work, and a job's retirement, are no news to them.
-pub async fn changes_after(
-    db: &mut Connection,
-    held: &[(UserId, Version)],
-) -> sqlx::Result<Vec<Change>> {
+pub async fn changes_after(db: &mut Connection, held: &[(UserId, Version)]) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for chunk in held.chunks(CHUNK_USERS) {
-        let mut query = QueryBuilder::new("WITH held (holder, since) AS (");
-        query.push_values(chunk, |mut row, &(user, version)| {
-            row.push_bind(Text(user)).push_bind(version);
-        });
+        let mut query = Query::new("WITH held (holder, since) AS (VALUES ");
+        for (n, &(user, version)) in chunk.iter().enumerate() {
+            query.push(if n == 0 { "(" } else { ", (" }).bind(user);
+            query.push(", CAST(").bind(version).push(" AS BIGINT))");
+        }
         // CROSS JOIN holds SQLite to this order, in which each step is a range of an index.
         query.push(
             ") SELECT holder, feed.unit_id, MIN(commit_order)
@@ -35,19 +32,16 @@ pub async fn changes_after(
              AND user_id <> holder AND rejection IS NULL AND jobs.id = feed.unit_id
              GROUP BY holder, feed.unit_id ORDER BY 3",
         );
-        let rows = query.build_query_as().fetch_all(&mut *db).await?;
-        let change = |(Text(user), Text(job), version)| Change { user, job, version };
+        let rows = db.all(&query.sql, &query.params).await?;
+        let change = |(user, job, version)| Change { user, job, version };
         changes.extend(rows.into_iter().map(change));
     }
     Ok(changes)
 }
 
 /// The users who have any job.
-pub async fn holders(db: &mut Connection) -> sqlx::Result<Vec<UserId>> {
-    let query = sqlx::query_scalar(
-        "SELECT id FROM users
-         WHERE EXISTS (SELECT 1 FROM feed WHERE audience = users.id AND present)",
-    );
-    let users = query.fetch_all(db).await?;
-    Ok(users.into_iter().map(Text::into_inner).collect())
+pub async fn holders(db: &mut Connection) -> Result<Vec<UserId>> {
+    let sql = "SELECT id FROM users
+        WHERE EXISTS (SELECT 1 FROM feed WHERE audience = users.id AND present)";
+    db.values(sql, params![]).await
 }

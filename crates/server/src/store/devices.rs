@@ -1,9 +1,9 @@
 //! Whose each device is, and how it last said that it stood.
 
-use super::{Connection, Store, history::Version};
+use super::{Connection, FromRow, Result, Row, Store, history::Version, params};
 use jobsheet_domain::{DeviceId, UserId};
 use jobsheet_protocol::ReportedHealth;
-use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
+use std::ops::ControlFlow;
 
 pub struct Device {
     pub id: DeviceId,
@@ -14,15 +14,15 @@ pub struct Device {
     pub health: Option<ReportedHealth>,
 }
 
-impl FromRow<'_, SqliteRow> for Device {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        let (Text(id), Text(owner)) = (row.try_get("id")?, row.try_get("user_id")?);
-        let health = match row.try_get("reported_ms")? {
+impl FromRow for Device {
+    fn from_row(row: &Row) -> Result<Self> {
+        let (id, owner) = (row.get("id")?, row.get("user_id")?);
+        let health = match row.get("reported_ms")? {
             Some(reported_ms) => Some(ReportedHealth {
-                queue_depth: row.try_get("queue_depth")?,
-                oldest_ms: row.try_get("oldest_ms")?,
-                repairs: row.try_get("repairs")?,
-                app_version: row.try_get("app_version")?,
+                queue_depth: row.get("queue_depth")?,
+                oldest_ms: row.get("oldest_ms")?,
+                repairs: row.get("repairs")?,
+                app_version: row.get("app_version")?,
                 reported_ms,
             }),
             None => None,
@@ -30,39 +30,38 @@ impl FromRow<'_, SqliteRow> for Device {
         Ok(Self {
             id,
             owner,
-            contact_ms: row.try_get("contact_ms")?,
-            held_version: row.try_get("held_version")?,
+            contact_ms: row.get("contact_ms")?,
+            held_version: row.get("held_version")?,
             health,
         })
     }
 }
 
-pub async fn find(db: &mut Connection, device: DeviceId) -> sqlx::Result<Option<Device>> {
-    let query = sqlx::query_as("SELECT * FROM devices WHERE id = $1").bind(Text(device));
-    query.fetch_optional(db).await
+pub async fn find(db: &mut Connection, device: DeviceId) -> Result<Option<Device>> {
+    db.optional("SELECT * FROM devices WHERE id = $1", params![device])
+        .await
 }
 
 /// Every device after its owner's email, in order of email and then oldest first.
-pub async fn list(db: &mut Connection) -> sqlx::Result<Vec<(String, Device)>> {
-    sqlx::query(
-        "SELECT email, devices.* FROM devices JOIN users ON users.id = user_id
-         ORDER BY email, claimed_ms, devices.id",
-    )
-    .try_map(|row: SqliteRow| Ok((row.try_get("email")?, Device::from_row(&row)?)))
-    .fetch_all(db)
-    .await
+pub async fn list(db: &mut Connection) -> Result<Vec<(String, Device)>> {
+    let sql = "SELECT email, devices.* FROM devices JOIN users ON users.id = user_id
+        ORDER BY email, claimed_ms, devices.id";
+    let mut devices = Vec::new();
+    db.each(sql, params![], |row| {
+        devices.push((row.get("email")?, Device::from_row(row)?));
+        Ok(ControlFlow::Continue(()))
+    })
+    .await?;
+    Ok(devices)
 }
 
 /// Those that may still hold jobs: not signed out, revoked or expired. One that has only to give
 /// a new password keeps its jobs, and so counts.
-pub async fn signed_in(db: &mut Connection, now_ms: i64) -> sqlx::Result<Vec<Device>> {
-    let query = sqlx::query_as(
-        "SELECT * FROM devices WHERE id IN (
-             SELECT device_id FROM session_devices JOIN sessions USING (token_hash)
-             WHERE NOT is_revoked AND expires_ms > $1
-         )",
-    );
-    query.bind(now_ms).fetch_all(db).await
+pub async fn signed_in(db: &mut Connection, now_ms: i64) -> Result<Vec<Device>> {
+    let sql = "SELECT * FROM devices WHERE id IN (
+        SELECT device_id FROM session_devices JOIN sessions USING (token_hash)
+        WHERE NOT is_revoked AND expires_ms > $1)";
+    db.all(sql, params![now_ms]).await
 }
 
 /// Gives the device to `user`, unless someone got there first. Returns it as it then is.
@@ -71,40 +70,28 @@ pub async fn claim(
     device: DeviceId,
     user: UserId,
     now_ms: i64,
-) -> sqlx::Result<Option<Device>> {
-    let mut db = store.writer.acquire().await?;
-    sqlx::query(
-        "INSERT INTO devices (id, user_id, claimed_ms, contact_ms) VALUES ($1, $2, $3, $3)
-         ON CONFLICT DO NOTHING",
-    )
-    .bind(Text(device))
-    .bind(Text(user))
-    .bind(now_ms)
-    .execute(&mut *db)
-    .await?;
+) -> Result<Option<Device>> {
+    let mut db = store.writer().await?;
+    let sql = "INSERT INTO devices (id, user_id, claimed_ms, contact_ms) VALUES ($1, $2, $3, $3)
+        ON CONFLICT DO NOTHING";
+    db.execute(sql, params![device, user, now_ms]).await?;
     find(&mut db, device).await
 }
 
-pub async fn set_health(
-    store: &Store,
-    device: DeviceId,
-    health: &ReportedHealth,
-) -> sqlx::Result<()> {
-    sqlx::query(
-        "UPDATE devices
-         SET queue_depth = $1, oldest_ms = $2, repairs = $3, app_version = $4, reported_ms = $5,
-             contact_ms = $5
-         WHERE id = $6",
-    )
-    .bind(health.queue_depth)
-    .bind(health.oldest_ms)
-    .bind(health.repairs)
-    .bind(&health.app_version)
-    .bind(health.reported_ms)
-    .bind(Text(device))
-    .execute(&store.writer)
-    .await
-    .map(drop)
+pub async fn set_health(store: &Store, device: DeviceId, health: &ReportedHealth) -> Result<()> {
+    let sql = "UPDATE devices
+        SET queue_depth = $1, oldest_ms = $2, repairs = $3, app_version = $4, reported_ms = $5,
+            contact_ms = $5
+        WHERE id = $6";
+    let params = params![
+        health.queue_depth,
+        health.oldest_ms,
+        health.repairs,
+        health.app_version,
+        health.reported_ms,
+        device
+    ];
+    store.writer().await?.execute(sql, params).await.map(drop)
 }
 
 pub async fn set_held(
@@ -112,8 +99,8 @@ pub async fn set_held(
     device: DeviceId,
     held: Option<Version>,
     now_ms: i64,
-) -> sqlx::Result<()> {
-    let query = sqlx::query("UPDATE devices SET held_version = $1, contact_ms = $2 WHERE id = $3");
-    let query = query.bind(held).bind(now_ms).bind(Text(device));
-    query.execute(&store.writer).await.map(drop)
+) -> Result<()> {
+    let sql = "UPDATE devices SET held_version = $1, contact_ms = $2 WHERE id = $3";
+    let params = params![held, now_ms, device];
+    store.writer().await?.execute(sql, params).await.map(drop)
 }

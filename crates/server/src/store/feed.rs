@@ -1,8 +1,7 @@
 //! The change feeds: for each, the latest change to each unit that it has ever held.
 
-use super::{Connection, bulk, history::Version};
+use super::{Column, Connection, Param, Result, Value, history::Version, params, values};
 use jobsheet_domain::{Audience, Kind, Record, UnitId, UserId};
-use sqlx::{QueryBuilder, types::Text};
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
     fmt,
@@ -54,6 +53,12 @@ impl fmt::Display for Feed {
     }
 }
 
+impl Param for Feed {
+    fn value(&self) -> Value<'_> {
+        self.to_string().into()
+    }
+}
+
 /// An audience as it is stored.
 pub(super) struct AudienceKey(pub Audience);
 
@@ -77,6 +82,12 @@ impl FromStr for AudienceKey {
     }
 }
 
+impl Column<'_> for AudienceKey {
+    fn from_value(value: Value<'_>) -> Option<Self> {
+        <&str>::from_value(value)?.parse().ok()
+    }
+}
+
 pub struct FeedRow {
     pub feed: Feed,
     pub unit: UnitId,
@@ -92,25 +103,20 @@ pub async fn ever_held(
     db: &mut Connection,
     engineer: UserId,
     units: &[UnitId],
-) -> sqlx::Result<HashSet<UnitId>> {
-    let head = || {
-        let mut query = QueryBuilder::new("SELECT unit_id FROM feed WHERE audience = ");
-        let audience = Text(AudienceKey(Audience::Engineer(engineer)));
-        query.push_bind(audience).push(" AND unit_id");
-        query
-    };
-    let rows: Vec<(Text<UnitId>,)> = bulk::select_in(db, head, units).await?;
-    Ok(rows.into_iter().map(|(Text(unit),)| unit).collect())
+) -> Result<HashSet<UnitId>> {
+    let head = "SELECT unit_id FROM feed WHERE audience = $1 AND unit_id";
+    let rows = db.all_among(head, params![engineer], units).await?;
+    Ok(rows.into_iter().map(|(unit,)| unit).collect())
 }
 
 /// Who holds each of these jobs or sites now.
-pub async fn holders(db: &mut Connection, units: &[UnitId]) -> sqlx::Result<Holders> {
+pub async fn holders(db: &mut Connection, units: &[UnitId]) -> Result<Holders> {
     let head = "SELECT unit_id, audience FROM feed WHERE present AND unit_id";
     audiences_by_unit(db, head, units).await
 }
 
 /// Who holds any job at each of `sites` now.
-pub async fn holders_of_jobs_at(db: &mut Connection, sites: &[UnitId]) -> sqlx::Result<Holders> {
+pub async fn holders_of_jobs_at(db: &mut Connection, sites: &[UnitId]) -> Result<Holders> {
     let head = "SELECT DISTINCT site_id, audience FROM jobs JOIN feed ON unit_id = id
                 WHERE present AND site_id";
     audiences_by_unit(db, head, sites).await
@@ -120,11 +126,10 @@ async fn audiences_by_unit(
     db: &mut Connection,
     head: &'static str,
     units: &[UnitId],
-) -> sqlx::Result<Holders> {
-    let rows: Vec<(Text<UnitId>, Text<AudienceKey>)> =
-        bulk::select_in(db, || QueryBuilder::new(head), units).await?;
+) -> Result<Holders> {
+    let rows: Vec<(UnitId, AudienceKey)> = db.all_among(head, params![], units).await?;
     let mut holders = Holders::new();
-    for (Text(unit), Text(key)) in rows {
+    for (unit, key) in rows {
         holders.entry(unit).or_default().insert(key.0);
     }
     Ok(holders)
@@ -132,18 +137,11 @@ async fn audiences_by_unit(
 
 /// A row that is already not present keeps its version, so each removal is sent once. The
 /// office's always moves, or the API would miss the deletion of a job that had left devices.
-pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> sqlx::Result<()> {
-    bulk::insert(
-        db,
+pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> Result<()> {
+    let row = |row: &FeedRow| values![row.feed, row.unit, row.version, row.is_present];
+    db.insert(
         "INSERT INTO feed (audience, unit_id, version, present)",
-        rows,
-        |mut values, row| {
-            values
-                .push_bind(Text(row.feed))
-                .push_bind(Text(row.unit))
-                .push_bind(row.version)
-                .push_bind(row.is_present);
-        },
+        &Vec::from_iter(rows.iter().map(row)),
         "ON CONFLICT (unit_id, audience) DO UPDATE
          SET version = excluded.version, present = excluded.present
          WHERE feed.present OR excluded.present OR feed.audience = 'office'",

@@ -1,12 +1,11 @@
 //! The counter, and the commits that have moved it.
 
 use super::{
-    Connection, Store, Transaction,
+    Connection, Result, Store, Transaction,
     feed::{AudienceKey, FeedRow},
-    unreadable,
+    params, unreadable,
 };
 use jobsheet_domain::{Audience, DeviceId};
-use sqlx::types::Text;
 use std::collections::BTreeSet;
 
 /// A place in the database's history. Version order is commit order.
@@ -55,10 +54,10 @@ pub struct Writing<'a> {
 
 impl Store {
     /// Locks before anything is read, so that no other writer can decide from the same facts.
-    pub async fn write(&self) -> sqlx::Result<Writing<'_>> {
+    pub async fn write(&self) -> Result<Writing<'_>> {
         let mut transaction = self.begin().await?;
-        let version = sqlx::query_scalar("UPDATE firm SET version = version RETURNING version")
-            .fetch_one(&mut *transaction)
+        let version = transaction
+            .value("SELECT version FROM firm", params![])
             .await?;
         Ok(Writing {
             store: self,
@@ -74,9 +73,9 @@ impl Writing<'_> {
     }
 
     /// Moves the head to `version`, durably.
-    pub async fn commit(mut self, version: Version, notice: &Notice) -> sqlx::Result<()> {
-        let query = sqlx::query("UPDATE firm SET version = $1").bind(version);
-        query.execute(self.db()).await?;
+    pub async fn commit(mut self, version: Version, notice: &Notice) -> Result<()> {
+        let sql = "UPDATE firm SET version = $1";
+        self.db().execute(sql, params![version]).await?;
         append(self.db(), version, notice).await?;
         self.transaction.commit().await?;
         self.store.committed.notify_one();
@@ -84,68 +83,49 @@ impl Writing<'_> {
     }
 
     /// Commits a change to the firm's people, which every device needs.
-    pub async fn commit_people(mut self) -> sqlx::Result<()> {
+    pub async fn commit_people(mut self) -> Result<()> {
         let version = self.version + 1;
-        let query = sqlx::query("UPDATE firm SET people_version = $1").bind(version);
-        query.execute(self.db()).await?;
+        let sql = "UPDATE firm SET people_version = $1";
+        self.db().execute(sql, params![version]).await?;
         self.commit(version, &Notice::EVERYONE).await
     }
 }
 
-pub(super) async fn append(
-    db: &mut Connection,
-    version: Version,
-    notice: &Notice,
-) -> sqlx::Result<()> {
+pub(super) async fn append(db: &mut Connection, version: Version, notice: &Notice) -> Result<()> {
     let token = getrandom::u64().map_err(std::io::Error::other)?;
     let audiences = notice.audiences.as_ref().map(|audiences| {
         let keys = audiences.iter().map(|&one| AudienceKey(one).to_string());
         keys.collect::<Vec<_>>().join(" ")
     });
-    sqlx::query(
-        "INSERT INTO commits (version, token, device_id, audiences) VALUES ($1, $2, $3, $4)",
-    )
-    .bind(version)
-    .bind(token.cast_signed())
-    .bind(notice.device.map(Text))
-    .bind(audiences)
-    .execute(db)
-    .await
-    .map(drop)
+    let sql = "INSERT INTO commits (version, token, device_id, audiences) VALUES ($1, $2, $3, $4)";
+    let token = token.cast_signed();
+    let params = params![version, token, notice.device, audiences];
+    db.execute(sql, params).await.map(drop)
 }
 
-pub async fn head(db: &mut Connection) -> sqlx::Result<Head> {
-    let (version, token, people_version) = sqlx::query_as(
-        "SELECT version, (SELECT token FROM commits WHERE version = firm.version), people_version
-         FROM firm",
-    )
-    .fetch_one(db)
-    .await?;
+pub async fn head(db: &mut Connection) -> Result<Head> {
+    let sql = "SELECT version, (SELECT token FROM commits WHERE version = firm.version),
+        people_version FROM firm";
+    let (version, token, people_version) = db.one(sql, params![]).await?;
     Ok(Head {
         mark: Mark { version, token },
         people_version,
     })
 }
 
-pub async fn contains(db: &mut Connection, mark: Mark) -> sqlx::Result<bool> {
-    sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM commits WHERE version = $1 AND token = $2)")
-        .bind(mark.version)
-        .bind(mark.token)
-        .fetch_one(db)
-        .await
+pub async fn contains(db: &mut Connection, mark: Mark) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM commits WHERE version = $1 AND token = $2)";
+    db.value(sql, params![mark.version, mark.token]).await
 }
 
 /// The commits after `version`, oldest first.
 pub async fn notices_after(
     db: &mut Connection,
     version: Version,
-) -> sqlx::Result<Vec<(Version, Notice)>> {
-    let rows: Vec<(Version, Option<Text<DeviceId>>, Option<String>)> = sqlx::query_as(
-        "SELECT version, device_id, audiences FROM commits WHERE version > $1 ORDER BY version",
-    )
-    .bind(version)
-    .fetch_all(db)
-    .await?;
+) -> Result<Vec<(Version, Notice)>> {
+    let sql = "SELECT version, device_id, audiences FROM commits WHERE version > $1
+        ORDER BY version";
+    let rows: Vec<(Version, _, Option<String>)> = db.all(sql, params![version]).await?;
     let notices = rows.into_iter().map(|(version, device, audiences)| {
         let audiences = audiences.map(|keys| {
             let keys = keys.split_whitespace().map(str::parse::<AudienceKey>);
@@ -153,7 +133,7 @@ pub async fn notices_after(
                 .collect::<Result<_, _>>()
         });
         let notice = Notice {
-            device: device.map(Text::into_inner),
+            device,
             audiences: audiences
                 .transpose()
                 .map_err(|_| unreadable("commit", version))?,

@@ -1,10 +1,11 @@
-//! The database. Every statement is here, written so that PostgreSQL would accept it too.
+//! The database. Every statement is here, written once for SQLite and PostgreSQL.
 
 pub mod audit;
 pub mod browse;
-mod bulk;
+mod copy;
 pub mod delivery;
 pub mod devices;
+mod documents;
 pub mod feed;
 pub mod firm;
 mod folder;
@@ -13,93 +14,84 @@ pub mod invitations;
 pub mod jobs;
 pub mod pages;
 pub mod records;
+mod schema;
 mod search;
 pub mod services;
 pub mod sessions;
+mod sql;
 pub mod tokens;
 pub mod users;
 
+pub use copy::copy;
 pub use folder::{database_path, prepare_photos};
+pub use sql::{Connection, Error, Result};
 
+use crate::Storage;
 use anyhow::Context;
-use sqlx::{
-    ConnectOptions, Connection as _, SqlSafeStr,
-    migrate::{Migration, MigrationType, Migrator},
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
+use sql::{
+    Column, Database, FromRow, Lease, Param, Pool, Query, Row, Transaction, Value, params, values,
 };
-use std::{path::Path, sync::Arc, time::Duration};
+use std::sync::Arc;
 use tokio::sync::Notify;
 
-type Db = sqlx::Sqlite;
-type Pool = sqlx::Pool<Db>;
-type Transaction = sqlx::Transaction<'static, Db>;
-pub type Connection = sqlx::SqliteConnection;
-
-/// In order. A released migration is never edited: its checksum is stored.
-const MIGRATIONS: [(&str, &str); 1] =
-    [("initial", include_str!("../../migrations/0001_initial.sql"))];
-
-const READERS: u32 = 4;
-/// How long to wait for another process's write.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
-/// How long to queue for a connection.
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(15);
+const READERS: usize = 4;
 
 #[derive(Clone)]
 pub struct Store {
-    /// One connection, so that writers queue fairly here and do not poll SQLite's lock.
     writer: Pool,
     readers: Pool,
     committed: Arc<Notify>,
 }
 
 impl Store {
-    /// Opens and migrates the database in `folder`. `is_demo` marks it if it has to be created.
-    pub async fn open(folder: &Path, is_demo: bool) -> anyhow::Result<Self> {
-        let failed = || format!("cannot open the data folder {}", folder.display());
-        folder::prepare(folder).with_context(failed)?;
-        let store = Self::connect(&database_path(folder), is_demo).await;
-        store.with_context(failed)
+    /// Opens and migrates the database. `is_demo` marks it if it has to be created.
+    pub async fn open(storage: &Storage, is_demo: bool) -> anyhow::Result<Self> {
+        let failed = || match storage.database_url {
+            Some(_) => format!("cannot open {storage}"),
+            None => format!("cannot open the data folder {storage}"),
+        };
+        Self::connect(storage, is_demo).await.with_context(failed)
     }
 
-    async fn connect(path: &Path, is_demo: bool) -> sqlx::Result<Self> {
-        let options = SqliteConnectOptions::new()
-            .filename(path)
-            .busy_timeout(BUSY_TIMEOUT)
-            .disable_statement_logging();
-        let durable = options
-            .clone()
-            .journal_mode(SqliteJournalMode::Wal)
-            // Anything less can lose an acknowledged commit at a power cut.
-            .synchronous(SqliteSynchronous::Full);
-        let writer = pool(1).connect_with(durable).await?;
-        migrator().run(&writer).await?;
+    async fn connect(storage: &Storage, is_demo: bool) -> anyhow::Result<Self> {
+        let database = match &storage.database_url {
+            Some(url) => Database::Postgres(sql::postgres::Address::parse(url)?.into()),
+            None => {
+                folder::prepare(&storage.data)?;
+                Database::Sqlite(database_path(&storage.data))
+            }
+        };
         let store = Self {
-            writer,
-            readers: pool(READERS).connect_lazy_with(options.read_only(true)),
+            writer: Pool::for_writing(database.clone()),
+            readers: Pool::for_reading(database, READERS),
             committed: Arc::default(),
         };
-        firm::found(&store, is_demo).await?;
+        let mut transaction = store.begin().await?;
+        schema::migrate(&mut transaction).await?;
+        firm::found(&mut transaction, is_demo).await?;
+        transaction.commit().await?;
         Ok(store)
     }
 
     /// A connection for reads that need not agree with each other.
-    pub async fn reader(&self) -> sqlx::Result<sqlx::pool::PoolConnection<Db>> {
-        self.readers.acquire().await
+    pub async fn reader(&self) -> Result<Lease> {
+        self.readers.get().await
     }
 
-    /// The connection for a write that is no part of the history.
-    pub async fn writer(&self) -> sqlx::Result<sqlx::pool::PoolConnection<Db>> {
-        self.writer.acquire().await
+    /// The connection for a write that is no part of the history. On PostgreSQL it does not wait
+    /// for another server's, so a write that depends on what it reads needs [`Self::begin`].
+    pub async fn writer(&self) -> Result<Lease> {
+        self.writer.get().await
     }
 
     /// A connection whose reads all see the same commit.
-    pub async fn snapshot(&self) -> sqlx::Result<Transaction> {
-        self.readers.begin().await
+    pub async fn snapshot(&self) -> Result<Transaction> {
+        Transaction::reading(self.reader().await?).await
     }
 
-    async fn begin(&self) -> sqlx::Result<Transaction> {
-        self.writer.begin_with("BEGIN IMMEDIATE").await
+    /// A transaction that holds the writers' lock.
+    async fn begin(&self) -> Result<Transaction> {
+        Transaction::writing(self.writer().await?).await
     }
 
     /// Resolves once this process has added to the history. For one waiter.
@@ -107,41 +99,16 @@ impl Store {
         self.committed.notified().await;
     }
 
-    /// Waits for work in progress. The writer goes last, which folds the WAL into the database.
+    /// Waits for work in progress. The writer goes last, which folds SQLite's WAL into its file.
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
     }
 }
 
-fn pool(connections: u32) -> sqlx::pool::PoolOptions<Db> {
-    sqlx::pool::PoolOptions::<Db>::new()
-        .max_connections(connections)
-        .acquire_timeout(ACQUIRE_TIMEOUT)
-        .idle_timeout(None)
-        .max_lifetime(None)
-        .test_before_acquire(false)
-        // When SQLite rolls back by itself, as on a full disk, sqlx goes on believing that the
-        // transaction is open and can never begin another. Replace such a connection.
-        .after_release(|connection, _| {
-            Box::pin(async move {
-                connection.ping().await?;
-                Ok(!connection.is_in_transaction())
-            })
-        })
-}
-
-fn migrator() -> Migrator {
-    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
-        let sql = sql.into_sql_str();
-        Migration::new(version, name.into(), MigrationType::Simple, sql, false)
-    });
-    Migrator::with_migrations(migrations.collect())
-}
-
 /// Names the row and leaves out the decoder's message, which may quote a customer.
-fn unreadable(what: &str, id: impl std::fmt::Display) -> sqlx::Error {
-    sqlx::Error::Decode(format!("the stored {what} {id} is unreadable").into())
+fn unreadable(what: &str, id: impl std::fmt::Display) -> Error {
+    Error::Unreadable(format!("{what} {id}"))
 }
 
 fn to_json(value: &impl serde::Serialize) -> String {

@@ -1,12 +1,15 @@
 //! Reading the feeds, with each unit's document.
 
-use super::{Connection, Db, bulk, feed::Feed, history::Version, unreadable};
-use futures::TryStreamExt;
+use super::{
+    Connection, FromRow, Query, Result, Row, feed::Feed, history::Version, params, unreadable,
+};
 use jobsheet_domain::{Audience, UnitId};
 use jobsheet_protocol::limits::{PAGE_BYTES, PAGE_UNITS};
 use serde_json::value::RawValue;
-use sqlx::{FromRow, QueryBuilder, Row, sqlite::SqliteRow, types::Text};
-use std::{collections::HashSet, ops::RangeInclusive};
+use std::{
+    collections::HashSet,
+    ops::{ControlFlow, RangeInclusive},
+};
 
 /// A subquery and not a second join, so that a job costs no search of the records.
 const ITEM_COLUMNS: &str = "version, unit_id, id IS NOT NULL, COALESCE(document,
@@ -25,9 +28,9 @@ pub enum State {
     Absent,
 }
 
-impl FromRow<'_, SqliteRow> for Item {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        let (_, Text(unit), is_job, document): (Version, _, bool, Option<String>) =
+impl FromRow for Item {
+    fn from_row(row: &Row) -> Result<Self> {
+        let (_, unit, is_job, document): (Version, _, bool, Option<String>) =
             FromRow::from_row(row)?;
         let document = document.map(RawValue::from_string).transpose();
         let state = match document.map_err(|_| unreadable("unit", unit))? {
@@ -71,39 +74,34 @@ pub async fn page(
     db: &mut Connection,
     sources: &[(Feed, Filter)],
     versions: RangeInclusive<Version>,
-) -> sqlx::Result<Page> {
+) -> Result<Page> {
     // A union is merged in the index's order. `audience IN (...)` would sort every row.
-    let mut query = QueryBuilder::new("");
+    let mut query = Query::default();
     for (n, (feed, filter)) in sources.iter().enumerate() {
         query.push(if n == 0 { "" } else { " UNION ALL " });
         push_source(&mut query, *feed, filter, &versions);
     }
     query.push(format_args!(" ORDER BY version LIMIT {}", PAGE_UNITS + 1));
 
-    let mut rows = query.build().fetch(db);
-    let (mut items, mut bytes, mut last) = (Vec::new(), 0, None);
-    while let Some(row) = rows.try_next().await? {
+    let (mut items, mut bytes, mut last, mut stopped_at) = (Vec::new(), 0, None, None);
+    db.each(&query.sql, &query.params, |row| {
         if items.len() == PAGE_UNITS || bytes > PAGE_BYTES {
-            let stopped_at = last;
-            return Ok(Page { items, stopped_at });
+            stopped_at = last;
+            return Ok(ControlFlow::Break(()));
         }
-        let item = Item::from_row(&row)?;
+        let item = Item::from_row(row)?;
         bytes += item.bytes();
-        last = Some(row.try_get("version")?);
+        last = Some(row.at(0)?);
         items.push(item);
-    }
-    let stopped_at = None;
+        Ok(ControlFlow::Continue(()))
+    })
+    .await?;
     Ok(Page { items, stopped_at })
 }
 
-fn push_source(
-    query: &mut QueryBuilder<Db>,
-    feed: Feed,
-    filter: &Filter,
-    versions: &RangeInclusive<Version>,
-) {
+fn push_source(query: &mut Query, feed: Feed, filter: &Filter, versions: &RangeInclusive<Version>) {
     query.push(format_args!("SELECT {ITEM_COLUMNS} FROM {FEED_WITH_JOBS}"));
-    query.push(" WHERE audience = ").push_bind(Text(feed));
+    query.push(" WHERE audience = ").bind(feed);
     push_between(query.push(" AND version"), versions);
     let last = *versions.end();
     match filter {
@@ -116,7 +114,7 @@ fn push_source(
 
 /// Only a job unchanged since `last` counts for its site. Otherwise, moving a job into the period
 /// between two pages would have its site left out of both.
-fn push_is_within(query: &mut QueryBuilder<Db>, times: &RangeInclusive<i64>, last: Version) {
+fn push_is_within(query: &mut Query, times: &RangeInclusive<i64>, last: Version) {
     push_between(query.push("CASE WHEN id IS NOT NULL THEN listed_ms"), times);
     query.push(
         " ELSE EXISTS (
@@ -125,56 +123,42 @@ fn push_is_within(query: &mut QueryBuilder<Db>, times: &RangeInclusive<i64>, las
              AND held.audience = feed.audience AND held.present AND job.listed_ms",
     );
     push_between(query, times);
-    query.push(" AND held.version <= ").push_bind(last);
+    query.push(" AND held.version <= ").bind(last);
     query.push(") END");
 }
 
-fn push_between(query: &mut QueryBuilder<Db>, range: &RangeInclusive<i64>) {
-    query.push(" BETWEEN ").push_bind(*range.start());
-    query.push(" AND ").push_bind(*range.end());
-}
-
-fn push_followed_by(query: &mut QueryBuilder<Db>, audience: Audience) {
-    let mut feeds = query.push(" WHERE audience IN (").separated(", ");
-    for feed in Feed::all_for(audience) {
-        feeds.push_bind(Text(feed));
-    }
-    query.push(")");
+fn push_between(query: &mut Query, range: &RangeInclusive<i64>) {
+    query.push(" BETWEEN ").bind(*range.start());
+    query.push(" AND ").bind(*range.end());
 }
 
 /// Whether one page holds every unit that is present for `audience`. It reads no document.
-pub async fn fits_one_page(db: &mut Connection, audience: Audience) -> sqlx::Result<bool> {
-    let mut query = QueryBuilder::new(format!(
+pub async fn fits_one_page(db: &mut Connection, audience: Audience) -> Result<bool> {
+    let sql = format!(
         "SELECT COUNT(*) <= {PAGE_UNITS} AND COALESCE(SUM(bytes), 0) <= {PAGE_BYTES} FROM (
              SELECT COALESCE(octet_length(document),
                  (SELECT octet_length(document) FROM records WHERE id = unit_id)) AS bytes
-             FROM {FEED_WITH_JOBS}"
-    ));
-    push_followed_by(&mut query, audience);
-    query.push(format_args!(
-        " AND present LIMIT {PAGE_UNITS} + 1) AS sizes"
-    ));
-    query.build_query_scalar().fetch_one(db).await
+             FROM {FEED_WITH_JOBS} WHERE audience IN ($1, $2, $3) AND present
+             LIMIT {PAGE_UNITS} + 1) AS sizes"
+    );
+    let [own, shared, catalogue] = Feed::all_for(audience);
+    db.value(&sql, params![own, shared, catalogue]).await
 }
 
-pub async fn is_empty(db: &mut Connection, feed: Feed) -> sqlx::Result<bool> {
-    let query = sqlx::query_scalar("SELECT NOT EXISTS (SELECT 1 FROM feed WHERE audience = $1)");
-    query.bind(Text(feed)).fetch_one(db).await
+pub async fn is_empty(db: &mut Connection, feed: Feed) -> Result<bool> {
+    let sql = "SELECT NOT EXISTS (SELECT 1 FROM feed WHERE audience = $1)";
+    db.value(sql, params![feed]).await
 }
 
 /// An item for each of `units`, including those that `audience` has never held.
-pub async fn items(
-    db: &mut Connection,
-    audience: Audience,
-    units: &[UnitId],
-) -> sqlx::Result<Vec<Item>> {
-    let head = || {
-        let mut query = QueryBuilder::new(format!("SELECT {ITEM_COLUMNS} FROM {FEED_WITH_JOBS}"));
-        push_followed_by(&mut query, audience);
-        query.push(" AND unit_id");
-        query
-    };
-    let mut items: Vec<Item> = bulk::select_in(db, head, units).await?;
+pub async fn items(db: &mut Connection, audience: Audience, units: &[UnitId]) -> Result<Vec<Item>> {
+    let head = format!(
+        "SELECT {ITEM_COLUMNS} FROM {FEED_WITH_JOBS} WHERE audience IN ($1, $2, $3) AND unit_id"
+    );
+    let [own, shared, catalogue] = Feed::all_for(audience);
+    let mut items: Vec<Item> = db
+        .all_among(&head, params![own, shared, catalogue], units)
+        .await?;
     let known: HashSet<UnitId> = items.iter().map(|item| item.unit).collect();
     let unknown = units.iter().filter(|unit| !known.contains(unit));
     items.extend(unknown.map(|&unit| Item {

@@ -1,24 +1,18 @@
 //! Records, each stored as the JSON document that replies carry.
 
-use super::{Connection, bulk, to_json};
+use super::{Connection, Result, documents, to_json, values};
 use jobsheet_domain::{Record, UnitId};
-use sqlx::types::Text;
 use std::collections::HashMap;
 
-pub async fn load(db: &mut Connection, ids: &[UnitId]) -> sqlx::Result<HashMap<UnitId, Record>> {
-    bulk::documents(db, "SELECT id, document FROM records WHERE id", ids).await
+pub async fn load(db: &mut Connection, ids: &[UnitId]) -> Result<HashMap<UnitId, Record>> {
+    documents::load(db, "SELECT id, document FROM records WHERE id", ids).await
 }
 
-pub async fn save(db: &mut Connection, records: &[Record]) -> sqlx::Result<()> {
-    bulk::insert(
-        db,
+pub async fn save(db: &mut Connection, records: &[Record]) -> Result<()> {
+    let row = |record: &Record| values![record.id, record.service().is_some(), to_json(record)];
+    db.insert(
         "INSERT INTO records (id, is_service, document)",
-        records,
-        |mut row, record| {
-            row.push_bind(Text(record.id))
-                .push_bind(record.service().is_some())
-                .push_bind(to_json(record));
-        },
+        &Vec::from_iter(records.iter().map(row)),
         "ON CONFLICT (id) DO UPDATE SET document = excluded.document",
     )
     .await

@@ -1,8 +1,7 @@
 //! Finding jobs by their text. Case is folded here, as the two databases do it differently.
 
-use super::Db;
+use super::Query;
 use jobsheet_domain::{Event, Field, Job};
-use sqlx::QueryBuilder;
 
 /// What a job can be found by. `None` keeps it out of every list.
 pub fn words_of(job: &Job) -> Option<String> {
@@ -16,11 +15,11 @@ pub fn words_of(job: &Job) -> Option<String> {
     job.exists().then(|| Vec::from_iter(words).join(" "))
 }
 
-pub fn push_conditions(query: &mut QueryBuilder<Db>, text: &str) {
+pub fn push_conditions(query: &mut Query, text: &str) {
     for word in words(text) {
         let literal = word.replace('!', "!!").replace('%', "!%");
         let pattern = format!("%{}%", literal.replace('_', "!_"));
-        query.push(" AND words LIKE ").push_bind(pattern);
+        query.push(" AND words LIKE ").bind(pattern);
         query.push(" ESCAPE '!'");
     }
 }

@@ -1,10 +1,9 @@
 //! Recurring services, and how far each has got. The audit trail is the only record of that.
 
-use super::{Connection, history::Version, unreadable};
+use super::{Connection, Result, history::Version, params, unreadable};
 use crate::{clock::DAY_MS, commit::Entry};
 use jobsheet_domain::{Action, Place, Record, RecordId};
 use jobsheet_protocol::Counter;
-use sqlx::types::Text;
 
 /// A device's clock can be wrong by years.
 const MAX_BACKDATING_MS: i64 = 30 * DAY_MS;
@@ -22,48 +21,38 @@ macro_rules! raised {
 }
 
 /// Moves whenever any service does.
-pub async fn version(db: &mut Connection) -> sqlx::Result<Option<Version>> {
-    sqlx::query_scalar(
-        "SELECT MAX((SELECT MAX(version) FROM feed WHERE unit_id = id))
-         FROM records WHERE is_service",
-    )
-    .fetch_one(db)
-    .await
+pub async fn version(db: &mut Connection) -> Result<Option<Version>> {
+    let sql = "SELECT MAX((SELECT MAX(version) FROM feed WHERE unit_id = id))
+        FROM records WHERE is_service";
+    db.value(sql, params![]).await
 }
 
-pub async fn ids(db: &mut Connection) -> sqlx::Result<Vec<RecordId>> {
-    let query = sqlx::query_scalar("SELECT id FROM records WHERE is_service");
-    let ids: Vec<Text<RecordId>> = query.fetch_all(db).await?;
-    Ok(ids.into_iter().map(Text::into_inner).collect())
+pub async fn ids(db: &mut Connection) -> Result<Vec<RecordId>> {
+    db.values("SELECT id FROM records WHERE is_service", params![])
+        .await
 }
 
 /// With when it was last changed, by the server's clock. Its creation, and edits that synced with
 /// that, count from when they were done: no job could be raised while they waited.
-pub async fn get(db: &mut Connection, id: RecordId) -> sqlx::Result<(Record, i64)> {
-    let (document, changed_ms): (String, i64) = sqlx::query_as(
-        "SELECT document,
-             (SELECT MAX(CASE
-                  WHEN synced_ms = (SELECT MIN(synced_ms) FROM audit WHERE unit_id = $1)
-                  THEN MAX(MIN(done_ms, synced_ms), synced_ms - $2)
-                  ELSE synced_ms END)
-              FROM audit WHERE unit_id = $1 AND rejection IS NULL)
-         FROM records WHERE id = $1",
-    )
-    .bind(Text(id))
-    .bind(MAX_BACKDATING_MS)
-    .fetch_one(db)
-    .await?;
+pub async fn get(db: &mut Connection, id: RecordId) -> Result<(Record, i64)> {
+    let sql = "SELECT document,
+            (SELECT MAX(CASE
+                WHEN synced_ms > (SELECT MIN(synced_ms) FROM audit WHERE unit_id = $1)
+                    OR done_ms > synced_ms THEN synced_ms
+                WHEN done_ms < synced_ms - $2 THEN synced_ms - $2
+                ELSE done_ms END)
+            FROM audit WHERE unit_id = $1 AND rejection IS NULL)
+        FROM records WHERE id = $1";
+    let (document, changed_ms): (String, i64) = db.one(sql, params![id, MAX_BACKDATING_MS]).await?;
     let record = serde_json::from_str(&document).map_err(|_| unreadable("service", id))?;
     Ok((record, changed_ms))
 }
 
 /// When the site or the asset was last archived or restored, by the server's clock.
-pub async fn place_changed_ms(db: &mut Connection, place: Place) -> sqlx::Result<Option<i64>> {
-    let query = sqlx::query_as(
-        "SELECT action, synced_ms FROM audit
-         WHERE unit_id = $1 AND kind = 'archive' AND rejection IS NULL",
-    );
-    let rows: Vec<(String, i64)> = query.bind(Text(place.site)).fetch_all(db).await?;
+pub async fn place_changed_ms(db: &mut Connection, place: Place) -> Result<Option<i64>> {
+    let sql = "SELECT action, synced_ms FROM audit
+        WHERE unit_id = $1 AND kind = 'archive' AND rejection IS NULL";
+    let rows: Vec<(String, i64)> = db.all(sql, params![place.site]).await?;
     let times = rows.into_iter().filter_map(|(action, synced_ms)| {
         let Ok(Action::Archive { asset, .. }) = serde_json::from_str(&action) else {
             return None;
@@ -74,16 +63,16 @@ pub async fn place_changed_ms(db: &mut Connection, place: Place) -> sqlx::Result
 }
 
 /// How many jobs it has tried to raise.
-pub async fn attempts(db: &mut Connection, id: RecordId) -> sqlx::Result<Counter> {
-    let query = sqlx::query_scalar(raised!("SELECT COALESCE(MAX(counter), 0)", ""));
-    query.bind(Text(id)).fetch_one(db).await
+pub async fn attempts(db: &mut Connection, id: RecordId) -> Result<Counter> {
+    let sql = raised!("SELECT COALESCE(MAX(counter), 0)", "");
+    db.value(sql, params![id]).await
 }
 
 /// The creation of its latest job, whatever has become of the job since.
-pub async fn last_raised(db: &mut Connection, id: RecordId) -> sqlx::Result<Option<Entry>> {
+pub async fn last_raised(db: &mut Connection, id: RecordId) -> Result<Option<Entry>> {
     let sql = raised!(
         "SELECT *",
         "AND rejection IS NULL ORDER BY counter DESC LIMIT 1"
     );
-    sqlx::query_as(sql).bind(Text(id)).fetch_optional(db).await
+    db.optional(sql, params![id]).await
 }

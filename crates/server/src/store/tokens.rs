@@ -1,8 +1,7 @@
 //! The API's tokens. Only a hash is stored, so a copy of the database admits nobody.
 
-use super::{Connection, Store, users::Account};
+use super::{Connection, FromRow, Result, Row, Store, params, users::Account};
 use jobsheet_domain::{DeviceId, UserId};
-use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
 
 pub struct Token {
     /// Stands for a device in the audit trail.
@@ -14,56 +13,53 @@ pub struct Token {
     pub account: Account,
 }
 
-impl FromRow<'_, SqliteRow> for Token {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        let Text(id) = row.try_get("token_id")?;
+impl FromRow for Token {
+    fn from_row(row: &Row) -> Result<Self> {
+        let id = row.get("token_id")?;
         Ok(Self {
             id,
-            name: row.try_get("token_name")?,
-            is_read_only: row.try_get("is_read_only")?,
-            created_ms: row.try_get("created_ms")?,
+            name: row.get("token_name")?,
+            is_read_only: row.get("is_read_only")?,
+            created_ms: row.get("created_ms")?,
             account: Account::from_row(row)?,
         })
     }
 }
 
 /// Says whether the name was free.
-pub async fn insert(store: &Store, token: &Token, token_hash: &str) -> sqlx::Result<bool> {
-    let inserted = sqlx::query(
-        "INSERT INTO tokens (token_hash, token_id, token_name, user_id, is_read_only, created_ms)
-         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (token_name) DO NOTHING",
-    )
-    .bind(token_hash)
-    .bind(Text(token.id))
-    .bind(&token.name)
-    .bind(Text(token.account.person.id))
-    .bind(token.is_read_only)
-    .bind(token.created_ms)
-    .execute(&store.writer)
-    .await?;
-    Ok(inserted.rows_affected() > 0)
+pub async fn insert(store: &Store, token: &Token, token_hash: &str) -> Result<bool> {
+    let sql = "INSERT INTO tokens
+        (token_hash, token_id, token_name, user_id, is_read_only, created_ms)
+        VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (token_name) DO NOTHING";
+    let params = params![
+        token_hash,
+        token.id,
+        token.name,
+        token.account.person.id,
+        token.is_read_only,
+        token.created_ms
+    ];
+    Ok(store.writer().await?.execute(sql, params).await? > 0)
 }
 
-pub async fn find(store: &Store, token_hash: &str) -> sqlx::Result<Option<Token>> {
-    sqlx::query_as("SELECT * FROM tokens JOIN users ON id = user_id WHERE token_hash = $1")
-        .bind(token_hash)
-        .fetch_optional(&store.readers)
-        .await
+pub async fn find(store: &Store, token_hash: &str) -> Result<Option<Token>> {
+    let sql = "SELECT * FROM tokens JOIN users ON id = user_id WHERE token_hash = $1";
+    let mut db = store.reader().await?;
+    db.optional(sql, params![token_hash]).await
 }
 
-pub async fn list(store: &Store) -> sqlx::Result<Vec<Token>> {
-    sqlx::query_as("SELECT * FROM tokens JOIN users ON id = user_id ORDER BY token_name")
-        .fetch_all(&store.readers)
-        .await
+pub async fn list(store: &Store) -> Result<Vec<Token>> {
+    let sql = "SELECT * FROM tokens JOIN users ON id = user_id ORDER BY token_name";
+    store.reader().await?.all(sql, params![]).await
 }
 
 /// Says whether there was such a token.
-pub async fn remove(store: &Store, name: &str) -> sqlx::Result<bool> {
-    let query = sqlx::query("DELETE FROM tokens WHERE token_name = $1").bind(name);
-    Ok(query.execute(&store.writer).await?.rows_affected() > 0)
+pub async fn remove(store: &Store, name: &str) -> Result<bool> {
+    let sql = "DELETE FROM tokens WHERE token_name = $1";
+    Ok(store.writer().await?.execute(sql, params![name]).await? > 0)
 }
 
-pub async fn remove_all_of(db: &mut Connection, user: UserId) -> sqlx::Result<()> {
-    let query = sqlx::query("DELETE FROM tokens WHERE user_id = $1").bind(Text(user));
-    query.execute(db).await.map(drop)
+pub async fn remove_all_of(db: &mut Connection, user: UserId) -> Result<()> {
+    let sql = "DELETE FROM tokens WHERE user_id = $1";
+    db.execute(sql, params![user]).await.map(drop)
 }

@@ -1,8 +1,7 @@
 //! Accounts.
 
-use super::{Connection, unreadable};
+use super::{Connection, FromRow, Result, Row, params, unreadable};
 use jobsheet_domain::{People, Person, Role, UserId};
-use sqlx::{FromRow, Row, sqlite::SqliteRow, types::Text};
 
 #[derive(Clone)]
 pub struct Account {
@@ -12,12 +11,12 @@ pub struct Account {
     pub password_hash: String,
 }
 
-impl FromRow<'_, SqliteRow> for Account {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+impl FromRow for Account {
+    fn from_row(row: &Row) -> Result<Self> {
         Ok(Self {
-            person: person(row)?,
-            email: row.try_get("email")?,
-            password_hash: row.try_get("password_hash")?,
+            person: Person::from_row(row)?,
+            email: row.get("email")?,
+            password_hash: row.get("password_hash")?,
         })
     }
 }
@@ -26,77 +25,63 @@ pub fn role_named(name: &str) -> Option<Role> {
     Role::ALL.into_iter().find(|role| role.as_str() == name)
 }
 
-fn person(row: &SqliteRow) -> sqlx::Result<Person> {
-    let Text(id) = row.try_get("id")?;
-    let role = role_named(row.try_get("role")?);
-    Ok(Person {
-        id,
-        name: row.try_get("name")?,
-        role: role.ok_or_else(|| unreadable("role of", id))?,
-        is_disabled: row.try_get("is_disabled")?,
-    })
+impl FromRow for Person {
+    fn from_row(row: &Row) -> Result<Self> {
+        let id = row.get("id")?;
+        let role = role_named(row.get("role")?);
+        Ok(Self {
+            id,
+            name: row.get("name")?,
+            role: role.ok_or_else(|| unreadable("role of", id))?,
+            is_disabled: row.get("is_disabled")?,
+        })
+    }
 }
 
-pub async fn people(db: &mut Connection) -> sqlx::Result<People> {
-    let query =
-        sqlx::query("SELECT id, name, role, is_disabled FROM users").try_map(|row| person(&row));
-    query.fetch_all(db).await.map(People::from)
+pub async fn people(db: &mut Connection) -> Result<People> {
+    let sql = "SELECT id, name, role, is_disabled FROM users";
+    db.all(sql, params![]).await.map(People::from)
 }
 
 /// In order of email.
-pub async fn list(db: &mut Connection) -> sqlx::Result<Vec<Account>> {
-    let query = sqlx::query_as("SELECT * FROM users ORDER BY email");
-    query.fetch_all(db).await
+pub async fn list(db: &mut Connection) -> Result<Vec<Account>> {
+    db.all("SELECT * FROM users ORDER BY email", params![])
+        .await
 }
 
-pub async fn get(db: &mut Connection, user: UserId) -> sqlx::Result<Account> {
-    let query = sqlx::query_as("SELECT * FROM users WHERE id = $1").bind(Text(user));
-    query.fetch_one(db).await
+pub async fn get(db: &mut Connection, user: UserId) -> Result<Account> {
+    db.one("SELECT * FROM users WHERE id = $1", params![user])
+        .await
 }
 
-pub async fn by_email(db: &mut Connection, email: &str) -> sqlx::Result<Option<Account>> {
-    let query = sqlx::query_as("SELECT * FROM users WHERE email = $1").bind(email);
-    query.fetch_optional(db).await
+pub async fn by_email(db: &mut Connection, email: &str) -> Result<Option<Account>> {
+    db.optional("SELECT * FROM users WHERE email = $1", params![email])
+        .await
 }
 
-pub async fn has_admin(db: &mut Connection) -> sqlx::Result<bool> {
-    let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM users WHERE role = $1)");
-    query.bind(Role::Admin.as_str()).fetch_one(db).await
+pub async fn has_admin(db: &mut Connection) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM users WHERE role = $1)";
+    db.value(sql, params![Role::Admin.as_str()]).await
 }
 
 /// Says whether the email was free.
-pub async fn insert(db: &mut Connection, account: &Account) -> sqlx::Result<bool> {
-    let inserted = sqlx::query(
-        "INSERT INTO users (id, email, name, role, password_hash) VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT (email) DO NOTHING",
-    )
-    .bind(Text(account.person.id))
-    .bind(&account.email)
-    .bind(&account.person.name)
-    .bind(account.person.role.as_str())
-    .bind(&account.password_hash)
-    .execute(db)
-    .await?;
-    Ok(inserted.rows_affected() > 0)
+pub async fn insert(db: &mut Connection, account: &Account) -> Result<bool> {
+    let sql = "INSERT INTO users (id, email, name, role, password_hash) VALUES ($1, $2, $3, $4, $5)
+        ON CONFLICT (email) DO NOTHING";
+    let (Person { id, name, .. }, role) = (&account.person, account.person.role.as_str());
+    let params = params![id, account.email, name, role, account.password_hash];
+    Ok(db.execute(sql, params).await? > 0)
 }
 
 /// Stores the role, and whether the account is disabled.
-pub async fn set_access(db: &mut Connection, person: &Person) -> sqlx::Result<()> {
-    sqlx::query("UPDATE users SET role = $1, is_disabled = $2 WHERE id = $3")
-        .bind(person.role.as_str())
-        .bind(person.is_disabled)
-        .bind(Text(person.id))
-        .execute(db)
-        .await
-        .map(drop)
+pub async fn set_access(db: &mut Connection, person: &Person) -> Result<()> {
+    let sql = "UPDATE users SET role = $1, is_disabled = $2 WHERE id = $3";
+    let role = person.role.as_str();
+    let params = params![role, person.is_disabled, person.id];
+    db.execute(sql, params).await.map(drop)
 }
 
-pub async fn set_password(db: &mut Connection, user: UserId, hash: &str) -> sqlx::Result<()> {
-    let query = sqlx::query("UPDATE users SET password_hash = $1 WHERE id = $2");
-    query
-        .bind(hash)
-        .bind(Text(user))
-        .execute(db)
-        .await
-        .map(drop)
+pub async fn set_password(db: &mut Connection, user: UserId, hash: &str) -> Result<()> {
+    let sql = "UPDATE users SET password_hash = $1 WHERE id = $2";
+    db.execute(sql, params![hash, user]).await.map(drop)
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Error,
     store::{
-        Connection, Store, delivery,
+        self, Connection, Store, delivery,
         devices::{self, Device},
         history::Version,
     },
@@ -32,7 +32,7 @@ pub async fn is_news(
     db: &mut Connection,
     device: &Device,
     held: Option<Version>,
-) -> sqlx::Result<bool> {
+) -> store::Result<bool> {
     match (device.held_version, held) {
         (Some(stored), Some(held)) if stored < held => {
             let changes = delivery::changes_after(db, &[(device.owner, stored)]).await?;
@@ -53,7 +53,7 @@ pub async fn record(store: &Store, device: &mut Device, held: Option<Version>, n
         if is_due || is_news(&mut *store.reader().await?, device, held).await? {
             devices::set_held(store, device.id, held, now_ms).await?;
         }
-        Ok::<_, sqlx::Error>(())
+        Ok::<_, store::Error>(())
     };
     match write.await {
         Ok(()) => device.held_version = held,

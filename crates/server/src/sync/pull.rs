@@ -4,7 +4,7 @@ use super::cursor::{Origin, Place, Stage};
 use crate::{
     clock::HOUR_MS,
     store::{
-        Connection,
+        self, Connection,
         feed::Feed,
         history::{Head, Version},
         pages::{self, Filter, Item, State},
@@ -40,7 +40,7 @@ impl Pull<'_> {
         mut self,
         place: Option<Place>,
         mut named: BTreeSet<UnitId>,
-    ) -> sqlx::Result<(Changes<Box<RawValue>, Box<RawValue>>, Place)> {
+    ) -> store::Result<(Changes<Box<RawValue>, Box<RawValue>>, Place)> {
         let is_office = self.audience == Audience::Office;
         let place = place.filter(|place| place.is_office == is_office);
         let mut turn = match place {
@@ -83,7 +83,7 @@ impl Pull<'_> {
         Ok((changes, next))
     }
 
-    async fn first_page(&mut self) -> sqlx::Result<Turn> {
+    async fn first_page(&mut self) -> store::Result<Turn> {
         let version = self.head.mark.version;
         if pages::fits_one_page(self.db, self.audience).await? {
             let sources = self.every_feed(&Filter::Present);
@@ -98,7 +98,7 @@ impl Pull<'_> {
         self.page(Stage::Near(Origin { version, at_ms }), 0).await
     }
 
-    async fn page(&mut self, stage: Stage, after: Version) -> sqlx::Result<Turn> {
+    async fn page(&mut self, stage: Stage, after: Version) -> store::Result<Turn> {
         let last = match stage {
             Stage::Near(origin) | Stage::Far(origin) | Stage::Catalogue(origin) => origin.version,
             Stage::Following => self.head.mark.version,

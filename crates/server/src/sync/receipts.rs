@@ -2,7 +2,7 @@
 
 use crate::{
     commit::Submission,
-    store::{Connection, audit, jobs},
+    store::{self, Connection, audit, jobs},
 };
 use jobsheet_domain::{IntentId, Life, Rejection, UnitId, UserId};
 use jobsheet_import::may_be_other_than;
@@ -26,7 +26,7 @@ impl Receipts {
         batch: &[Submission],
         outcomes: Vec<Outcome>,
         awaiting: &[IntentId],
-    ) -> sqlx::Result<Self> {
+    ) -> store::Result<Self> {
         let mut receipts = Self::default();
         let (reached, unreached) = batch.split_at(outcomes.len());
         for (submission, outcome) in reached.iter().zip(outcomes) {
@@ -54,7 +54,7 @@ impl Receipts {
         &mut self,
         snapshot: &mut Connection,
         batch: &[Submission],
-    ) -> sqlx::Result<()> {
+    ) -> store::Result<()> {
         let reused = Outcome::Rejected(Rejection::IdReused);
         let creations = batch.iter().filter_map(|it| {
             let at = *self.positions.get(&it.id())?;

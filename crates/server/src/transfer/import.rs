@@ -2,7 +2,7 @@
 
 use crate::{
     commit::{Author, Entry, commit_intents},
-    store::{Connection, Store, audit, jobs, records},
+    store::{self, Connection, Store, audit, jobs, records},
 };
 use anyhow::{bail, ensure};
 use jobsheet_domain::{Action, Intent, IntentId, Life, Rejection, UnitId};
@@ -87,7 +87,7 @@ impl<'a> Import<'a> {
 
     /// Drops the rows whose jobs exist, deleted or not, and looks up the sites of the rest.
     /// Gives the rejected creations that have spent the ids of any of those.
-    async fn take_stock(&mut self, store: &Store) -> sqlx::Result<HashMap<IntentId, Entry>> {
+    async fn take_stock(&mut self, store: &Store) -> store::Result<HashMap<IntentId, Entry>> {
         let db = &mut *store.reader().await?;
         let ids = Vec::from_iter(self.batch.iter().map(|row| row.id.into()));
         let stored = jobs::load(db, &ids).await?;
@@ -145,7 +145,7 @@ fn rename(intents: &mut [Intent], old: IntentId) {
 }
 
 /// Goes by the title that a job was created with, as the office may have changed it since.
-async fn doubts(db: &mut Connection, rows: &[&Row]) -> sqlx::Result<Vec<String>> {
+async fn doubts(db: &mut Connection, rows: &[&Row]) -> store::Result<Vec<String>> {
     let ids = Vec::from_iter(rows.iter().map(|row| IntentId(row.id.0)));
     let creations = audit::entries_by_id(db, &ids).await?;
     let doubts = rows.iter().zip(&ids).filter_map(|(row, id)| {

@@ -185,8 +185,8 @@ async fn what_the_database_holds_signs_nobody_in() {
             .await,
         2
     );
-    let query = sqlx::query_scalar("SELECT token_hash FROM sessions");
-    let stored = query.fetch_one(&mut firm.connect().await).await.unwrap();
+    let sql = "SELECT token_hash FROM sessions";
+    let stored = firm.connect().query_row(sql, [], |row| row.get(0)).unwrap();
     engineer
         .browser
         .cookies

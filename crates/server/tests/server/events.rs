@@ -5,7 +5,6 @@ use axum::body::{Body, BodyDataStream};
 use futures::StreamExt;
 use jobsheet_domain::{NewRecord, Role};
 use jobsheet_protocol::paths;
-use sqlx::Connection;
 use std::time::Duration;
 
 struct Events(BodyDataStream);
@@ -96,8 +95,8 @@ async fn account_added_by_another_process_is_announced() {
 async fn request_dropped_before_its_commit_still_commits_and_is_announced() {
     let (firm, mut office, mut engineer, job) = quiet_firm().await;
     let mut desk = Events::open(&office).await;
-    let mut db = firm.connect().await;
-    let lock = db.begin_with("BEGIN IMMEDIATE").await.unwrap();
+    let db = firm.connect();
+    db.execute_batch("BEGIN IMMEDIATE").unwrap();
 
     // The body is read last of all, just before the exchange starts.
     let batch = [engineer.intent(job, one_valve())];
@@ -110,7 +109,7 @@ async fn request_dropped_before_its_commit_still_commits_and_is_announced() {
     }));
     tokio::select! {
         _ = engineer.browser.open("POST", paths::SYNC, body) => panic!("answered without the lock"),
-        _ = was_read => lock.rollback().await.unwrap(),
+        _ = was_read => db.execute_batch("ROLLBACK").unwrap(),
     }
 
     desk.expect_from(&engineer).await;

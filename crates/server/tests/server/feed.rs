@@ -18,12 +18,12 @@ async fn sync_with_nothing_new_is_small_and_writes_nothing() {
     let (firm, _, mut engineer, _) = Firm::with_job().await;
     // This one has news: its cursor shows that the job was delivered.
     engineer.pull().await;
-    let mut db = firm.connect().await;
-    let mut writes = async || -> i64 {
-        let query = sqlx::query_scalar("PRAGMA data_version");
-        query.fetch_one(&mut db).await.unwrap()
+    let db = firm.connect();
+    let writes = || {
+        db.query_one("PRAGMA data_version", [], |row| row.get::<_, i64>(0))
+            .unwrap()
     };
-    let before = writes().await;
+    let before = writes();
     let request = engineer.request(&[]);
     assert!(
         engineer
@@ -36,7 +36,7 @@ async fn sync_with_nothing_new_is_small_and_writes_nothing() {
     );
     assert_eq!(engineer.pull().await, NOTHING);
     assert_eq!(engineer.cursor, request.cursor);
-    assert_eq!(writes().await, before);
+    assert_eq!(writes(), before);
 }
 
 #[tokio::test]

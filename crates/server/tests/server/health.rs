@@ -25,12 +25,12 @@ async fn report(device: &mut Device, batch: &[Envelope], health: &DeviceHealth) 
 }
 
 async fn stored(firm: &Firm, device: &Device) -> Stored {
-    let query = sqlx::query_as(
-        "SELECT queue_depth, oldest_ms, repairs, app_version, reported_ms
-         FROM devices WHERE id = $1",
-    );
-    let query = query.bind(device.id.to_string());
-    query.fetch_one(&mut firm.connect().await).await.unwrap()
+    let sql = "SELECT queue_depth, oldest_ms, repairs, app_version, reported_ms
+        FROM devices WHERE id = ?";
+    let id = [device.id.to_string()];
+    firm.connect()
+        .query_one(sql, id, |row| row.try_into())
+        .unwrap()
 }
 
 #[tokio::test]

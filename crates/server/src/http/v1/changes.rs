@@ -71,7 +71,7 @@ pub async fn list(
     };
     let head = history::head(&mut db).await?.mark;
     let changed = browse::changes(&mut db, after, limit.0).await?;
-    db.rollback().await?;
+    drop(db);
 
     let after = changed.stopped_at.unwrap_or(head.version);
     let mut changes = Changes {

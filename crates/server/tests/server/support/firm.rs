@@ -2,9 +2,8 @@
 
 use super::{Browser, Device, START_MS, http::Link, jobsheet};
 use axum::Router;
-use jobsheet::{Clock, Config, NewAccount, Server};
+use jobsheet::{Clock, Config, NewAccount, Server, Storage};
 use jobsheet_domain::{JobId, Role};
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, sqlite};
 use std::{
     path::PathBuf,
     sync::{
@@ -32,7 +31,7 @@ impl Firm {
     pub async fn with(adjust: impl FnOnce(&mut Config)) -> Self {
         let folder = TempDir::new().unwrap();
         let mut config = Config {
-            data: folder.path().join("data"),
+            storage: Storage::folder(folder.path().join("data")),
             is_demo: false,
             is_behind_proxy: false,
         };
@@ -118,30 +117,28 @@ impl Firm {
     }
 
     pub async fn restore(&mut self) {
-        self.config.data = self.folder.path().join("backup");
+        self.config.storage.data = self.folder.path().join("backup");
         self.restart().await;
     }
 
     pub fn data(&self) -> PathBuf {
-        self.config.data.clone()
+        self.config.storage.data.clone()
     }
 
-    pub async fn connect(&self) -> SqliteConnection {
-        let options = sqlite::SqliteConnectOptions::new().filename(self.data().join("jobsheet.db"));
-        options.connect().await.unwrap()
+    pub fn connect(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.data().join("jobsheet.db")).unwrap()
     }
 
     pub async fn execute(&self, sql: &str) {
-        let mut db = self.connect().await;
-        let statement = sqlx::raw_sql(AssertSqlSafe(sql));
-        statement.execute(&mut db).await.unwrap();
-        db.close().await.unwrap();
+        self.connect().execute_batch(sql).unwrap();
     }
 
     /// `rows` is what follows `FROM`.
     pub async fn count(&self, rows: &str) -> i64 {
-        let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT COUNT(*) FROM {rows}")));
-        query.fetch_one(&mut self.connect().await).await.unwrap()
+        let sql = format!("SELECT COUNT(*) FROM {rows}");
+        self.connect()
+            .query_one(&sql, [], |row| row.get(0))
+            .unwrap()
     }
 
     pub async fn set_role(&self, device: &Device, role: Role) {
