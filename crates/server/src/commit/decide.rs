@@ -10,13 +10,16 @@ use jobsheet_domain::{
     apply_to_record,
 };
 use jobsheet_protocol::{Outcome, Unopened};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
 
 /// What is stored about a batch's intents and units, read under the counter lock.
 pub struct Facts {
     /// The last version that has been issued.
     pub version: Version,
-    pub people: People,
+    pub people: Arc<People>,
     /// The author's, now.
     pub role: Role,
     pub entries: HashMap<IntentId, Entry>,

@@ -3,12 +3,14 @@
 
 mod decide;
 mod direct;
+mod group;
 mod old_imports;
 mod sites;
 mod submission;
 
 pub use decide::Decision;
 pub use direct::commit_intents;
+pub use group::Queue;
 pub use sites::Sites;
 pub use submission::{Author, Entry, Submission};
 
@@ -30,19 +32,31 @@ pub async fn commit(
     batch: &[Submission],
     now_ms: i64,
 ) -> Vec<Outcome> {
-    let mut outcomes = Vec::with_capacity(batch.len());
+    let mut outcomes = Vec::new();
+    // No intent is to blame for this, so a smaller part would only wait as long again.
+    if let Err(error) = commit_into(&mut outcomes, store, author, batch, now_ms).await {
+        tracing::error!(%error, "cannot take the counter lock");
+    }
+    outcomes
+}
+
+async fn commit_into(
+    outcomes: &mut Vec<Outcome>,
+    store: &Store,
+    author: Author,
+    batch: &[Submission],
+    now_ms: i64,
+) -> store::Result<()> {
+    if (1..=group::MOST_SUBMISSIONS).contains(&batch.len())
+        && let Some(decided) = group::commit(store, author, batch, now_ms).await?
+    {
+        *outcomes = decided;
+        return Ok(());
+    }
     let mut stride = batch.len();
     while let rest @ [first, ..] = &batch[outcomes.len()..] {
         let part = &rest[..stride.min(rest.len())];
-        let writing = match store.write().await {
-            Ok(writing) => writing,
-            // No intent is to blame, so a smaller part would only wait as long again.
-            Err(error) => {
-                tracing::error!(%error, "cannot take the counter lock");
-                break;
-            }
-        };
-        match attempt(writing, author, part, now_ms).await {
+        match attempt(store.write().await?, author, part, now_ms).await {
             Ok(decided) => {
                 let has_stopped = decided.len() < part.len();
                 outcomes.extend(decided);
@@ -57,7 +71,7 @@ pub async fn commit(
             }
         }
     }
-    outcomes
+    Ok(())
 }
 
 /// One transaction: all of `part`, or none of it.
@@ -67,7 +81,19 @@ async fn attempt(
     part: &[Submission],
     now_ms: i64,
 ) -> store::Result<Vec<Outcome>> {
-    let facts = load(&mut writing, author, part).await?;
+    let outcomes = stage(&mut writing, author, part, now_ms).await?;
+    writing.finish().await?;
+    Ok(outcomes)
+}
+
+/// Decides `part` and writes what follows, which counts only once the transaction is finished.
+async fn stage(
+    writing: &mut Writing<'_>,
+    author: Author,
+    part: &[Submission],
+    now_ms: i64,
+) -> store::Result<Vec<Outcome>> {
+    let facts = load(writing, author, part).await?;
     let mut plan = decide(facts, author, part);
     old_imports::withhold(&mut plan, now_ms);
     if let Some(last) = plan.decisions.last() {
@@ -80,7 +106,7 @@ async fn attempt(
         let version = site_rows.last().map_or(last.version, |row| row.version);
         plan.feed.extend(site_rows);
         let notice = Notice::of(Some(author.device), &plan.feed);
-        writing.commit(version, &notice).await?;
+        writing.advance(version, &notice).await?;
     }
     Ok(plan.outcomes)
 }
@@ -91,6 +117,7 @@ async fn load(
     part: &[Submission],
 ) -> store::Result<Facts> {
     let version = writing.version;
+    let people = writing.people().await?;
     let db = writing.db();
     // A withdrawal needs no unit, and may be the way out when the unit is what cannot be read.
     let intents = || part.iter().filter_map(Submission::envelope);
@@ -98,9 +125,8 @@ async fn load(
     let jobs = jobs::load(db, &named).await?;
     let others = distinct(named.into_iter().filter(|unit| !jobs.contains_key(unit)));
     let records = records::load(db, &others).await?;
-    let people = users::people(db).await?;
-    let role = match people.get(author.user) {
-        Some(person) => person.role,
+    let role = match users::find(db, author.user).await? {
+        Some(account) => account.person.role,
         None if author.user == Author::SERVER.user => Role::Dispatcher,
         None => return Err(store::Error::Missing),
     };

@@ -5,8 +5,8 @@ use super::{
     feed::{AudienceKey, FeedRow},
     params, unreadable,
 };
-use jobsheet_domain::{Audience, DeviceId};
-use std::collections::BTreeSet;
+use jobsheet_domain::{Audience, DeviceId, People};
+use std::{collections::BTreeSet, sync::Arc};
 
 /// A place in the database's history. Version order is commit order.
 pub type Version = i64;
@@ -50,6 +50,7 @@ pub struct Writing<'a> {
     transaction: Transaction,
     /// The last version that has been issued.
     pub version: Version,
+    has_advanced: bool,
 }
 
 impl Store {
@@ -63,6 +64,7 @@ impl Store {
             store: self,
             transaction,
             version,
+            has_advanced: false,
         })
     }
 }
@@ -72,14 +74,31 @@ impl Writing<'_> {
         &mut self.transaction
     }
 
+    pub async fn people(&mut self) -> Result<Arc<People>> {
+        self.store.roster.get(&mut self.transaction).await
+    }
+
+    /// Adds a commit that ends at `version` to the history.
+    pub async fn advance(&mut self, version: Version, notice: &Notice) -> Result<()> {
+        (self.version, self.has_advanced) = (version, true);
+        append(self.db(), version, notice).await
+    }
+
+    /// Moves the head to the last of those commits, durably. With none, it rolls back.
+    pub async fn finish(mut self) -> Result<()> {
+        if self.has_advanced {
+            let sql = "UPDATE firm SET version = $1";
+            self.transaction.execute(sql, params![self.version]).await?;
+            self.transaction.commit().await?;
+            self.store.committed.notify_one();
+        }
+        Ok(())
+    }
+
     /// Moves the head to `version`, durably.
     pub async fn commit(mut self, version: Version, notice: &Notice) -> Result<()> {
-        let sql = "UPDATE firm SET version = $1";
-        self.db().execute(sql, params![version]).await?;
-        append(self.db(), version, notice).await?;
-        self.transaction.commit().await?;
-        self.store.committed.notify_one();
-        Ok(())
+        self.advance(version, notice).await?;
+        self.finish().await
     }
 
     /// Commits a change to the firm's people, which every device needs.

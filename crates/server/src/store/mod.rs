@@ -26,7 +26,7 @@ pub use copy::copy;
 pub use folder::{database_path, prepare_photos};
 pub use sql::{Connection, Error, Result};
 
-use crate::Storage;
+use crate::{Storage, commit::Queue};
 use anyhow::Context;
 use sql::{
     Column, Database, FromRow, Lease, Param, Pool, Query, Row, Transaction, Value, params, values,
@@ -41,6 +41,9 @@ pub struct Store {
     writer: Pool,
     readers: Pool,
     committed: Arc<Notify>,
+    roster: Arc<users::Roster>,
+    /// The batches that the next transaction is to take.
+    pub waiting: Arc<Queue>,
 }
 
 impl Store {
@@ -65,6 +68,8 @@ impl Store {
             writer: Pool::for_writing(database.clone()),
             readers: Pool::for_reading(database, READERS),
             committed: Arc::default(),
+            roster: Arc::default(),
+            waiting: Arc::default(),
         };
         let mut transaction = store.begin().await?;
         schema::migrate(&mut transaction).await?;

@@ -1,7 +1,9 @@
 //! Accounts.
 
-use super::{Connection, FromRow, Result, Row, params, unreadable};
+use super::{Connection, Error, FromRow, Result, Row, params, unreadable};
 use jobsheet_domain::{People, Person, Role, UserId};
+use std::sync::Arc;
+use tokio::sync::Mutex;
 
 #[derive(Clone)]
 pub struct Account {
@@ -43,15 +45,41 @@ pub async fn people(db: &mut Connection) -> Result<People> {
     db.all(sql, params![]).await.map(People::from)
 }
 
+/// Everyone, as last read. A firm may have thousands of people, and every commit needs them.
+#[derive(Default)]
+pub(super) struct Roster(Mutex<Option<(Edition, Arc<People>)>>);
+
+/// The version and the token of the commit that last changed anyone.
+type Edition = (i64, Option<i64>);
+
+impl Roster {
+    /// For a transaction that has changed nobody.
+    pub(super) async fn get(&self, db: &mut Connection) -> Result<Arc<People>> {
+        let sql =
+            "SELECT people_version, (SELECT token FROM commits WHERE version = people_version)
+            FROM firm";
+        let edition = db.one(sql, params![]).await?;
+        let mut last = self.0.lock().await;
+        match &*last {
+            Some((read_at, people)) if *read_at == edition => Ok(people.clone()),
+            _ => Ok(last.insert((edition, people(db).await?.into())).1.clone()),
+        }
+    }
+}
+
 /// In order of email.
 pub async fn list(db: &mut Connection) -> Result<Vec<Account>> {
     db.all("SELECT * FROM users ORDER BY email", params![])
         .await
 }
 
-pub async fn get(db: &mut Connection, user: UserId) -> Result<Account> {
-    db.one("SELECT * FROM users WHERE id = $1", params![user])
+pub async fn find(db: &mut Connection, user: UserId) -> Result<Option<Account>> {
+    db.optional("SELECT * FROM users WHERE id = $1", params![user])
         .await
+}
+
+pub async fn get(db: &mut Connection, user: UserId) -> Result<Account> {
+    find(db, user).await?.ok_or(Error::Missing)
 }
 
 pub async fn by_email(db: &mut Connection, email: &str) -> Result<Option<Account>> {
