@@ -11,6 +11,7 @@ mod import;
 mod inbox;
 mod people;
 mod remote;
+mod restored;
 mod services;
 
 pub use doorway::doorway;
@@ -64,6 +65,7 @@ pub fn screens() -> AnyView {
             <nav class="office-links" aria-label="Office">
                 {move || allowed().map(link).collect_view()}
             </nav>
+            {move || is_admin.get().then(|| untrack(restored::notice))}
             {page}
         }
         .into_any()

@@ -7,7 +7,7 @@ use crate::{
 };
 use icondata_lu as lu;
 use jobsheet_browser::{shell, sync::Wake};
-use jobsheet_client::{Badge, Entry};
+use jobsheet_client::{Badge, Entry, SyncFailure};
 use leptos::prelude::*;
 
 /// How many more entries each "Show more" draws.
@@ -23,6 +23,7 @@ pub fn SyncPage() -> impl IntoView {
         None => "This device has not reached the office yet".into(),
     });
     let is_clock_wrong = session.select(|s| s.clock_error_ms().unsigned_abs() > CLOCK_TOLERANCE_MS);
+    let is_other_firm = move || session.status.read().failure == Some(SyncFailure::OtherFirm);
     let has_attention = session.select(|state| state.attention().len() > 0);
     view! {
         <div class="page narrow">
@@ -39,6 +40,12 @@ pub fn SyncPage() -> impl IntoView {
                     "Sync now"
                 </button>
             </header>
+            <When holds=is_other_firm>
+                <Notice icon=lu::LuTriangleAlert>
+                    "This address now leads to another firm’s database, so nothing is being sent.
+                    Your work is safe on this device. Tell the office."
+                </Notice>
+            </When>
             <When holds=is_clock_wrong>
                 <Notice icon=lu::LuClock>
                     "This device’s clock is wrong. Your work still syncs in order, but it shows

@@ -38,6 +38,7 @@ pub fn banner(status: &SyncStatus, state: &State) -> (Tone, String) {
             with_count(Tone::Urgent, "Sign in to continue")
         }
         Some(SyncFailure::Disabled) => with_count(Tone::Urgent, "Your account is disabled"),
+        Some(SyncFailure::OtherFirm) => with_count(Tone::Urgent, "Not your firm’s server"),
         Some(SyncFailure::Storage(error)) => (Tone::Urgent, storage(error)),
         _ if status.needs_update() => with_count(Tone::Urgent, "Update the app to get new jobs"),
         Some(SyncFailure::RateLimited { .. }) => with_count(Tone::Retrying, "The server is busy"),
@@ -76,6 +77,7 @@ fn cause(aside: Aside) -> &'static str {
         Aside::KeepsFailing => "This keeps failing, so other jobs’ changes are going ahead of it.",
         Aside::TooLarge => "This is too large for the network between here and the office.",
         Aside::TooNew => "The office’s server must be updated before it can take this.",
+        Aside::Lost => "Neither this device nor the office has this photo any more.",
     }
 }
 

@@ -38,7 +38,16 @@ struct Reply {
 
 /// Gives `None` if no whole answer came in time.
 pub(crate) async fn call(method: Method, path: &str, json: Option<String>) -> Option<Answer> {
-    let mut request = begin(method, path, "application/json");
+    send_json(begin(method, path, "application/json"), json).await
+}
+
+/// `user` is the value of [`USER_HEADER`].
+pub(crate) async fn post_as(path: &str, user: &str, json: Option<String>) -> Option<Answer> {
+    let request = begin(Method::POST, path, "application/json");
+    send_json(request.header(USER_HEADER, user), json).await
+}
+
+async fn send_json(mut request: RequestBuilder, json: Option<String>) -> Option<Answer> {
     let upload_ms = json.as_ref().map_or(0, String::len) / SLOWEST_BYTES_PER_MS;
     let body = match json {
         Some(json) if json.len() >= COMPRESS_FROM_BYTES => {

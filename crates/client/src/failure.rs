@@ -32,6 +32,8 @@ pub enum SyncFailure {
     Revoked,
     /// The same, and offer the queue as a file, as the user cannot sign in again.
     Disabled,
+    /// The address leads to another firm's server. Keep the queue, and send none of it.
+    OtherFirm,
     /// Send a smaller batch.
     TooLarge,
     /// The server no longer talks to this build. Offer the update.
@@ -77,6 +79,7 @@ impl Answer {
         };
         match (self.api_error(), self.status, self.retry_after_ms) {
             (Some(ApiError::SignedOut | ApiError::WrongIdentity), ..) => SyncFailure::SignedOut,
+            (Some(ApiError::OtherFirm), ..) => SyncFailure::OtherFirm,
             (Some(ApiError::Revoked), ..) => SyncFailure::Revoked,
             (Some(ApiError::Disabled), ..) => SyncFailure::Disabled,
             (Some(ApiError::UnknownCursor), ..) => SyncFailure::Restored,

@@ -47,6 +47,8 @@ pub enum Aside {
     TooLarge,
     /// The server is older than the app.
     TooNew,
+    /// Neither the server nor the device has the photo's files.
+    Lost,
 }
 
 /// A stored record that this build cannot decode. It is never deleted or sent.

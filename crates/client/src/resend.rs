@@ -1,51 +1,101 @@
-//! Giving a restored server what it may lack.
+//! Giving a restored server what it may lack, from the history of what was applied.
 
-use crate::{Attention, Entry, State, Target, change::Change};
-use jobsheet_domain::{Action, EvidenceId};
+use crate::{
+    Entry, State, Target,
+    change::{Change, json},
+    photo::twin,
+    ports::HistoryWrite,
+    settle::Reply,
+};
+use jobsheet_domain::{Action, EvidenceId, IntentId};
+use jobsheet_protocol::{Outcome, limits};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use std::collections::HashSet;
+
+/// A record of the history is a list of these.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Line<'a> {
+    Applied(&'a Entry),
+    Undone(Undone),
+}
+
+/// An intent that was applied once and then rejected on a resend. It is never sent again: the user
+/// may have redone it under a new id, and a server restored once more could apply both.
+#[derive(Serialize, Deserialize)]
+struct Undone {
+    undone: IntentId,
+}
 
 impl State {
-    /// Queues the history again, under the same ids and counters.
+    /// What a reply adds to the history. A resend that was applied is there already.
+    pub(crate) fn history_of(&self, applied: &[&Entry], reply: &Reply) -> Option<HistoryWrite> {
+        let new = applied.iter().filter(|entry| !entry.is_resend);
+        let mut lines = Vec::from_iter(new.map(|entry| Line::Applied(entry)));
+        let rejected = reply.receipts.iter();
+        let rejected = rejected.filter(|receipt| receipt.outcome != Outcome::Applied);
+        let rejected = HashSet::<IntentId>::from_iter(rejected.map(|receipt| receipt.id));
+        for entry in self.entries().filter(|entry| entry.is_resend) {
+            let undone = entry.intent.id;
+            if rejected.contains(&undone) {
+                lines.push(Line::Undone(Undone { undone }));
+            }
+        }
+        (!lines.is_empty()).then(|| HistoryWrite {
+            settled_ms: reply.server_ms,
+            record: json(&lines),
+            expire_before_ms: reply.server_ms - limits::RETAIN_MS,
+        })
+    }
+
+    /// Queues the history again, under the same ids and counters. Each photo waits for its upload
+    /// again, as the images may have been lost too.
     pub(crate) fn plan_resend(&self, history: &[String]) -> Change {
         let mut change = self.begin_change();
         change.head.cursor = None;
         change.head.restores += 1;
-        let applied = Vec::from_iter(history.iter().flat_map(|record| decode(record)));
-        let removed = Vec::from_iter(applied.iter().chain(self.entries()).filter_map(removal));
-        // The images may have been lost too. Those of a removed photo are no longer wanted.
-        let armed = |entry: Entry| {
-            let target = Target::of(&entry.intent);
-            let is_removed = |id: &EvidenceId| target == Target::Evidence(*id);
-            Entry {
-                awaits_upload: entry.is_upload() && !removed.iter().any(is_removed),
-                ..entry
-            }
-        };
         for entry in self.entries().filter(|entry| entry.is_upload()) {
-            change.put(armed(entry.clone()));
+            change.put(Entry {
+                awaits_upload: true,
+                ..entry.clone()
+            });
         }
-        for old in applied.into_iter().filter(|old| !self.has_requeued(old)) {
-            change.put(armed(Entry {
-                is_resend: true,
-                ..Entry::new(old.intent, old.title, self.head.failures)
-            }));
+        let (applied, undone) = decode(history);
+        let removed = Vec::from_iter(applied.iter().chain(self.entries()).filter_map(removal));
+        let has_no_photo = |upload: &Entry| {
+            let target = Target::of(&upload.intent);
+            undone.contains(&twin(upload.intent.id))
+                || removed.iter().any(|id| target == Target::Evidence(*id))
+        };
+        for old in applied {
+            let is_queued = self.outbox.get(old.counter()).is_some();
+            let is_void = undone.contains(&old.intent.id) || old.is_upload() && has_no_photo(&old);
+            if !is_queued && !is_void {
+                change.put(Entry {
+                    is_resend: true,
+                    ..Entry::new(old.intent, old.title, self.head.failures)
+                });
+            }
         }
         change
     }
-
-    /// Whether it is still queued from an earlier resend, or was rejected on one.
-    fn has_requeued(&self, old: &Entry) -> bool {
-        let mut refusals = self.attention().flat_map(Attention::refusals);
-        self.outbox.get(old.counter()).is_some()
-            || refusals.any(|refusal| refusal.intent.id == old.intent.id)
-    }
 }
 
-/// Each entry by itself, so that a bad one costs no other.
-fn decode(record: &str) -> impl Iterator<Item = Entry> {
-    let entries = serde_json::from_str::<Vec<&RawValue>>(record).unwrap_or_default();
-    let entries = entries.into_iter();
-    entries.filter_map(|entry| serde_json::from_str(entry.get()).ok())
+/// Each line by itself, so that a bad one costs no other.
+fn decode(history: &[String]) -> (Vec<Entry>, HashSet<IntentId>) {
+    let (mut applied, mut undone) = (Vec::new(), HashSet::new());
+    for record in history {
+        for line in serde_json::from_str::<Vec<&RawValue>>(record).unwrap_or_default() {
+            match serde_json::from_str::<Entry>(line.get()) {
+                Ok(entry) => applied.push(entry),
+                Err(_) => {
+                    undone.extend(serde_json::from_str(line.get()).map(|it: Undone| it.undone))
+                }
+            }
+        }
+    }
+    (applied, undone)
 }
 
 fn removal(entry: &Entry) -> Option<EvidenceId> {

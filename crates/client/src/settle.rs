@@ -2,12 +2,11 @@
 
 use crate::{
     Aside, Attention, Entry, Refusal, State,
-    change::{Change, json},
-    ports::HistoryWrite,
+    change::Change,
     unit::{Scratch, Unit},
 };
 use jobsheet_domain::{Action, IntentId, Rejection, UnitId};
-use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply, limits};
+use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply};
 use std::collections::{HashMap, HashSet};
 
 /// A reply whose units can be shared with the replica, so that planning twice copies none.
@@ -50,10 +49,13 @@ impl State {
         }
         let applied = self.retire(reply, &mut change);
         self.fold_unreturned(&applied, reply, &mut change);
-        change.history = history(&applied, reply.server_ms);
+        change.history = self.history_of(&applied, reply);
         if let Some(stall) = reply.stall {
             let cause = (stall.cause == StallCause::TooNew).then_some(Aside::TooNew);
-            let struck = self.strike(stall.id, cause);
+            let struck = self.strike(stall.id, cause).map(|mut entry| {
+                entry.awaits_upload |= stall.cause == StallCause::LacksImages && entry.is_upload();
+                entry
+            });
             if let Some(entry) = struck.filter(|e| !change.entries.contains_key(&e.counter())) {
                 change.put(entry);
             }
@@ -164,14 +166,4 @@ impl State {
             change.units.insert(id, unit.into_unit(has_departed));
         }
     }
-}
-
-/// A resend is in the history already.
-fn history(applied: &[&Entry], server_ms: i64) -> Option<HistoryWrite> {
-    let new: Vec<&&Entry> = applied.iter().filter(|entry| !entry.is_resend).collect();
-    (!new.is_empty()).then(|| HistoryWrite {
-        settled_ms: server_ms,
-        record: json(&new),
-        expire_before_ms: server_ms - limits::RETAIN_MS,
-    })
 }

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 /// What the sign-in page shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Welcome {
+    /// So that a device can tell whose server this is before it sends anything.
+    pub firm: FirmId,
     /// Whether the first admin has yet to be created.
     pub needs_setup: bool,
     /// Empty unless the server runs the demo.
@@ -48,4 +50,11 @@ pub struct Profile {
     pub firm_name: String,
     pub user: Person,
     pub email: String,
+}
+
+impl Profile {
+    /// The value of [`USER_HEADER`](crate::USER_HEADER).
+    pub fn identity(&self) -> String {
+        format!("{}/{}", self.firm, self.user.id)
+    }
 }

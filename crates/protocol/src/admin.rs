@@ -3,11 +3,21 @@
 use jobsheet_domain::{DeviceId, Person, Role, UserId};
 use serde::{Deserialize, Serialize};
 
-/// Both in order of email.
+/// The lists are in order of email.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Staff {
     pub members: Vec<Member>,
     pub invitations: Vec<Invitation>,
+    /// Until an admin says that they have checked who has access.
+    pub restore: Option<Restore>,
+}
+
+/// The database went back in time, which undid any later change to who has access.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Restore {
+    pub noticed_ms: i64,
+    /// The names of the API tokens that work now.
+    pub tokens: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +60,7 @@ pub enum AccessChange {
     SetDisabled { user: UserId, is_disabled: bool },
     WithdrawInvitation { email: String },
     RevokeDevice { device: DeviceId },
+    DismissRestore { noticed_ms: i64 },
 }
 
 /// What became of a file of unsent work, in words.

@@ -22,6 +22,8 @@ pub enum ApiError {
     WrongCredentials,
     /// The firm, user or device that the exchange names is not the sign-in's.
     WrongIdentity,
+    /// [`USER_HEADER`](crate::USER_HEADER) names a firm that is not this server's.
+    OtherFirm,
     /// The request lacks [`CSRF_HEADER`](crate::CSRF_HEADER), or came from another site.
     CrossSite,
     /// The route is not for the role that the user holds now.
@@ -52,7 +54,7 @@ impl ApiError {
         match self {
             Self::BadRequest { .. } => 400,
             Self::SignedOut | Self::Revoked | Self::Disabled | Self::WrongCredentials => 401,
-            Self::WrongIdentity | Self::CrossSite | Self::NotAllowed => 403,
+            Self::WrongIdentity | Self::OtherFirm | Self::CrossSite | Self::NotAllowed => 403,
             Self::NotFound => 404,
             Self::UnknownCursor => 409,
             Self::BodyTooLarge { .. }

@@ -16,7 +16,9 @@ mod sync;
 mod unsent;
 
 pub use account::{Credentials, DemoAccount, PasswordChange, Profile, Setup, Welcome};
-pub use admin::{AccessChange, ImportedWork, Invitation, Invited, Invitee, Joining, Member, Staff};
+pub use admin::{
+    AccessChange, ImportedWork, Invitation, Invited, Invitee, Joining, Member, Restore, Staff,
+};
 pub use delivery::{Confirmation, DeviceSummary, ReportedHealth, Undelivered};
 pub use envelope::{Counter, Envelope, Unopened};
 pub use error::ApiError;
@@ -34,7 +36,8 @@ pub const WIRE_VERSION: u16 = 1;
 /// add it without a preflight, which the server never grants.
 pub const CSRF_HEADER: &str = "x-jobsheet";
 
-/// An upload carries this, as `FIRM/USER`. Like a sync request, it must name its sign-in.
+/// An upload carries this, as `FIRM/USER`, and must name its sign-in. A sync request carries it
+/// too, so that another firm's server can say so without reading the body.
 pub const USER_HEADER: &str = "x-jobsheet-user";
 
 pub mod paths {
@@ -57,7 +60,7 @@ pub mod paths {
     /// pull. Its data is the id of the device that caused the change, or `*` for none or several.
     pub const EVENTS: &str = "/api/events";
     /// `PUT` one JPEG file of a job's photo, which gives its [`Digest`] once it is stored
-    /// durably. `GET` gives the file.
+    /// durably. With no body, it gives that only if the file is there already. `GET` gives the file.
     pub const IMAGE: &str = "/api/jobs/{job}/images/{digest}";
     /// `POST` a [`Confirmation`](crate::Confirmation), which gives `null`.
     pub const CONFIRM: &str = "/api/confirmation";

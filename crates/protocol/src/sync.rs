@@ -121,6 +121,8 @@ pub struct Stall {
 pub enum StallCause {
     /// Its version is above the server's.
     TooNew,
+    /// It says that a photo is stored, and the server does not have both files.
+    LacksImages,
     /// Storing it failed.
     #[serde(other)]
     Transient,

@@ -7,7 +7,14 @@ CREATE TABLE firm (
     name           TEXT    NOT NULL,
     is_demo        BOOLEAN NOT NULL,
     version        BIGINT  NOT NULL,
-    people_version BIGINT  NOT NULL
+    people_version BIGINT  NOT NULL,
+    -- Signs cursors, so that one which shows a restore cannot be made up.
+    cursor_key     TEXT    NOT NULL,
+    -- The SQLite file that was last served. A copy is another file.
+    file_mark      TEXT,
+    -- When the last restore was noticed, and which one an admin last dismissed.
+    restored_ms    BIGINT  NOT NULL DEFAULT 0,
+    checked_ms     BIGINT  NOT NULL DEFAULT 0
 );
 
 -- The last version of each commit. A cursor is recognised by its version and token.
@@ -31,8 +38,9 @@ CREATE TABLE users (
 CREATE TABLE sessions (
     token_hash TEXT    PRIMARY KEY,
     user_id    TEXT    NOT NULL REFERENCES users (id),
+    started_ms BIGINT  NOT NULL DEFAULT 0,
     expires_ms BIGINT  NOT NULL,
-    -- By a new password. The row stays, so that a lost phone can still be revoked.
+    -- By a new password or a restore. The row stays, so that a lost phone can still be revoked.
     is_ended   BOOLEAN NOT NULL DEFAULT FALSE,
     -- A revoked row admits nobody. It stays until it expires, so that its device can be told.
     is_revoked BOOLEAN NOT NULL DEFAULT FALSE

@@ -2,13 +2,16 @@
 
 use crate::{
     Error, Storage,
-    store::{self, Connection, feed, jobs, prepare_photos, records},
+    store::{self, Connection, feed, jobs, photos_path, prepare_photos, records},
 };
 use axum::body::Bytes;
+use futures::TryStreamExt;
 use jobsheet_domain::{Audience, Digest, JobId, Life, Person};
 use jobsheet_protocol::{ApiError, limits::IMAGE_BYTES};
-use object_store::{ObjectStore, ObjectStoreExt, local::LocalFileSystem, path::Path as Key};
-use std::sync::Arc;
+use object_store::{
+    ObjectStore, ObjectStoreExt, local::LocalFileSystem, memory::InMemory, path::Path as Key,
+};
+use std::{path::Path, sync::Arc};
 
 const JPEG_START: [u8; 3] = [0xff, 0xd8, 0xff];
 
@@ -20,6 +23,46 @@ impl Images {
         let files = LocalFileSystem::new_with_prefix(prepare_photos(&storage.data)?)?;
         // Off by default, and a device may drop its copy as soon as it is answered.
         Ok(Self(Arc::new(files.with_fsync(true))))
+    }
+
+    /// For reading only, so that the folder need not be writable. It may have no photos at all.
+    pub fn in_backup(folder: &Path) -> anyhow::Result<Self> {
+        let photos = photos_path(folder);
+        Ok(Self(match photos.try_exists()? {
+            true => Arc::new(LocalFileSystem::new_with_prefix(photos)?),
+            false => Arc::new(InMemory::new()),
+        }))
+    }
+
+    /// Every file that is named as a photo's are.
+    pub async fn list(&self) -> Result<Vec<(JobId, Digest)>, Error> {
+        let files = self.0.list(None).try_filter_map(async |file| {
+            let parse =
+                |(job, digest): (&str, &str)| Some((job.parse().ok()?, digest.parse().ok()?));
+            Ok(file.location.as_ref().split_once('/').and_then(parse))
+        });
+        Ok(files.try_collect().await?)
+    }
+
+    pub async fn has_both(
+        &self,
+        job: JobId,
+        files: &jobsheet_domain::Images,
+    ) -> Result<bool, Error> {
+        let [one, other] = files.both().map(|digest| key(job, digest));
+        match futures::try_join!(self.0.head(&one), self.0.head(&other)) {
+            Err(object_store::Error::NotFound { .. }) => Ok(false),
+            found => Ok(found.map(|_| true)?),
+        }
+    }
+
+    /// Reads the file, to check it against its digest.
+    pub async fn has_whole(&self, job: JobId, digest: &Digest) -> Result<bool, Error> {
+        let bytes = match self.get(job, digest).await {
+            Err(Error::Refused(ApiError::NotFound)) => return Ok(false),
+            found => found?,
+        };
+        Ok(tokio::task::spawn_blocking(move || Digest::of(&bytes)).await? == *digest)
     }
 
     /// Returns once the file is durable.

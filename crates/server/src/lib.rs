@@ -5,6 +5,7 @@
 //! photos travel apart (`images`).
 
 mod accounts;
+mod backup;
 pub mod cli;
 mod clock;
 mod commit;

@@ -7,7 +7,7 @@ use crate::{
     images::Images,
     notices::Notices,
     services,
-    store::{Store, firm, history, users},
+    store::{Store, firm, history, lineage, users},
     sweep,
 };
 use anyhow::{Context, ensure};
@@ -54,6 +54,11 @@ impl Server {
             config.is_demo || !firm.is_demo,
             "{folder} holds the demo, whose passwords are public; add --demo or use another folder"
         );
+        let is_file = folder.database_url.is_none();
+        let mark = is_file
+            .then(|| lineage::mark_of(&folder.data))
+            .transpose()?;
+        accounts::restore::notice_copy(&store, mark.as_deref(), clock.now_ms()).await?;
         let images = Images::open(&config.storage);
         let images = images.with_context(|| format!("cannot open the photos in {folder}"))?;
         let hasher = Hasher::default();

@@ -32,6 +32,7 @@ pub async fn drain(version: String) -> Result<(), Error> {
             SyncFailure::SignedOut
                 | SyncFailure::Revoked
                 | SyncFailure::Disabled
+                | SyncFailure::OtherFirm
                 | SyncFailure::Outdated
         )
     );

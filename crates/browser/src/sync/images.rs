@@ -73,8 +73,7 @@ async fn used_percent() -> u64 {
 
 impl ImageTransport for Tab {
     async fn put(&self, key: &ImageKey, bytes: Vec<u8>) -> Option<Answer> {
-        let profile = &self.sign_in.profile;
-        let user = format!("{}/{}", profile.firm, profile.user.id);
+        let user = self.sign_in.profile.identity();
         http::upload(&paths::image(key.job, &key.digest), &user, bytes).await
     }
 

@@ -2,19 +2,24 @@
 
 use super::{Tab, Wake, courier::Courier, events::EventStream};
 use crate::{
+    account,
     lock::Lock,
     recovery::{self, Trigger},
     runtime::{self, Browser},
 };
 use futures::{
     FutureExt, StreamExt,
-    channel::mpsc::{self, UnboundedReceiver, UnboundedSender},
+    channel::{
+        mpsc::{self, UnboundedReceiver, UnboundedSender},
+        oneshot,
+    },
     select_biased,
     stream::FuturesUnordered,
 };
 use gloo_timers::{callback::Interval, future::TimeoutFuture};
 use jobsheet_client::{Drainer, Next, ports::Environment};
 use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
 
 /// However busy or idle the tab: a stream that dies in a basement says nothing, and entries that
 /// are set aside are tried only then.
@@ -38,6 +43,7 @@ pub(super) async fn stand(tab: Rc<Tab>) {
             drainer: Drainer::named(runtime::name()),
             courier: Courier::spawn(&tab),
             stream: None,
+            is_own_server: None,
         };
         leader.lead().await;
         tab.wakes.replace(None);
@@ -51,6 +57,8 @@ struct Leader<'a> {
     drainer: Drainer,
     courier: UnboundedSender<Wake>,
     stream: Option<EventStream>,
+    /// Asked on coming online, as the address may lead to another firm by now.
+    is_own_server: Option<oneshot::Receiver<bool>>,
 }
 
 impl Leader<'_> {
@@ -76,6 +84,11 @@ impl Leader<'_> {
     }
 
     async fn round(&mut self) -> Next {
+        if let Some(answer) = self.is_own_server.take()
+            && answer.await != Ok(true)
+        {
+            self.drainer.link_changed(false);
+        }
         let (tab, lock) = (self.tab, &self.lock);
         let report = |status: &_| {
             if !lock.is_stolen() {
@@ -88,6 +101,15 @@ impl Leader<'_> {
             self.wake_courier(Wake::Work);
         }
         next
+    }
+
+    /// At once, so that the answer comes during the jitter and seldom delays the round.
+    fn ask_whose_server(&self) -> oneshot::Receiver<bool> {
+        let (firm, (sender, answer)) = (self.tab.sign_in.profile.firm, oneshot::channel());
+        spawn_local(async move {
+            let _ = sender.send(account::welcome().await.is_ok_and(|it| it.firm == firm));
+        });
+        answer
     }
 
     fn wake_courier(&self, wake: Wake) {
@@ -129,6 +151,7 @@ impl Leader<'_> {
             Wake::Everything => Some(0),
             Wake::Online => {
                 self.drainer.link_changed(true);
+                self.is_own_server = Some(self.ask_whose_server());
                 // The old connection may be dead without knowing it.
                 self.stream = None;
                 Some(jitter_ms)

@@ -10,7 +10,6 @@ use crate::{
     recovery::{self, Trigger},
     remote, runtime, time,
 };
-use gloo_net::http::Method;
 use jobsheet_client::{
     Answer, Drainer, Next, StorageError, SyncFailure, SyncStatus, ports::Transport,
 };
@@ -100,7 +99,7 @@ impl Transport for Tab {
         if !request.intents.is_empty() {
             crash_point!("send.after-sealed");
         }
-        let answer = http::call(Method::POST, paths::SYNC, json).await?;
+        let answer = http::post_as(paths::SYNC, &self.sign_in.profile.identity(), json).await?;
         if !request.intents.is_empty() {
             crash_point!("send.before-settled");
         }

@@ -8,7 +8,7 @@ use crate::{
 };
 use futures::future::join;
 use jobsheet_domain::Digest;
-use jobsheet_protocol::Welcome;
+use jobsheet_protocol::{ApiError, Welcome};
 
 pub(super) struct Attempt {
     pub entry: Entry,
@@ -23,6 +23,8 @@ pub(super) enum Outcome {
     Failed(Option<Aside>),
 }
 
+const LACKING: Outcome = Outcome::Failed(Some(Aside::Lost));
+
 /// An error is a failure that any other photo would meet too.
 type Tried = Result<Outcome, SyncFailure>;
 
@@ -34,12 +36,24 @@ impl Attempt {
         }
     }
 
+    /// Unless the caller `knows_server` to be the firm's, nothing is sent until it has said so.
     pub async fn run<S: Store, E: Environment>(
         &self,
         client: &Client<S, E>,
         transport: &impl ImageTransport,
+        knows_server: bool,
     ) -> Tried {
-        let tried = self.send(client.store(), transport).await;
+        let tried = async {
+            if !knows_server {
+                let firm = client.state().profile().firm;
+                let found = welcome(transport).await?.firm;
+                (found == firm)
+                    .then_some(())
+                    .ok_or(SyncFailure::OtherFirm)?;
+            }
+            self.send(client.store(), transport).await
+        };
+        let tried = tried.await;
         let plan = |state: &State| match tried {
             Ok(outcome) => self.plan(state, outcome),
             Err(_) if client.environment.claims_offline() => None,
@@ -72,13 +86,19 @@ impl Attempt {
         store: &impl Store,
         transport: &impl ImageTransport,
     ) -> Tried {
-        match store.image(key).await {
-            Ok(Some(bytes)) if Digest::of(&bytes) == key.digest => put(transport, key, bytes).await,
-            // It was confirmed once and then evicted, so the server's copy is the only one.
-            Ok(_) if self.entry.is_resend => Ok(Outcome::Confirmed),
-            Ok(_) => Ok(Outcome::Failed(Some(Aside::KeepsFailing))),
-            Err(error) if error.is_final() => Err(SyncFailure::Storage(error)),
-            Err(_) => Ok(Outcome::Failed(None)),
+        let bytes = match store.image(key).await {
+            Ok(bytes) => bytes.filter(|bytes| Digest::of(bytes) == key.digest),
+            Err(error) if error.is_final() => return Err(SyncFailure::Storage(error)),
+            Err(_) => return Ok(Outcome::Failed(None)),
+        };
+        match bytes {
+            // A backup has most of the photos that are resent, so asking first saves sending them.
+            Some(bytes) if self.entry.is_resend => match put(transport, key, Vec::new()).await? {
+                LACKING => put(transport, key, bytes).await,
+                outcome => Ok(outcome),
+            },
+            Some(bytes) => put(transport, key, bytes).await,
+            None => put(transport, key, Vec::new()).await,
         }
     }
 
@@ -100,10 +120,15 @@ impl Attempt {
     }
 }
 
+/// With no bytes, it only asks whether the server has the file.
 async fn put(transport: &impl ImageTransport, key: &ImageKey, bytes: Vec<u8>) -> Tried {
+    let is_question = bytes.is_empty();
     let failure = match transport.put(key, bytes).await {
         Some(answer) if answer.json().as_ref() == Some(&key.digest) => {
             return Ok(Outcome::Confirmed);
+        }
+        Some(answer) if is_question && answer.api_error() == Some(ApiError::NotFound) => {
+            return Ok(LACKING);
         }
         Some(answer) => answer.failure(),
         None => SyncFailure::Unreachable,
@@ -112,13 +137,13 @@ async fn put(transport: &impl ImageTransport, key: &ImageKey, bytes: Vec<u8>) ->
         return Ok(Outcome::Failed(Some(Aside::TooLarge)));
     }
     // A dead link must set nothing aside, so the photo is blamed only if the server is there.
-    match failure.is_vague() && is_answering(transport).await {
+    match failure.is_vague() && welcome(transport).await.is_ok() {
         true => Ok(Outcome::Failed(None)),
         false => Err(failure),
     }
 }
 
-async fn is_answering(transport: &impl ImageTransport) -> bool {
-    let answer = transport.probe().await;
-    answer.is_some_and(|answer| answer.json::<Welcome>().is_some())
+async fn welcome(transport: &impl ImageTransport) -> Result<Welcome, SyncFailure> {
+    let answer = transport.probe().await.ok_or(SyncFailure::Unreachable)?;
+    answer.json().ok_or_else(|| answer.failure())
 }

@@ -20,6 +20,8 @@ pub struct Uploader {
     /// These wait until every other photo has had its turn.
     failed: Vec<Counter>,
     has_tried_set_aside: bool,
+    /// Whether the firm's own server has answered since the last pause.
+    knows_server: bool,
 }
 
 impl Uploader {
@@ -31,6 +33,7 @@ impl Uploader {
     /// The platform has just come online.
     pub fn link_returned(&mut self) {
         self.backoff.reset();
+        self.knows_server = false;
     }
 
     /// Has the next rounds try the uploads that are set aside, until one fails.
@@ -49,7 +52,9 @@ impl Uploader {
         let Some(attempt) = self.pick(&client.state()) else {
             return self.rest(&client.state(), &client.environment);
         };
-        match attempt.run(client, transport).await {
+        let tried = attempt.run(client, transport, self.knows_server).await;
+        self.knows_server = tried.is_ok();
+        match tried {
             Ok(Outcome::Confirmed) => {
                 self.backoff.reset();
                 wake_drainer();
@@ -82,6 +87,7 @@ impl Uploader {
 
     fn rest(&mut self, state: &State, environment: &impl Environment) -> Next {
         self.failed.clear();
+        self.knows_server = false;
         self.failure = None;
         self.has_tried_set_aside = true;
         if state.ready_uploads().any(|entry| entry.aside.is_none()) {

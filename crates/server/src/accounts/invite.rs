@@ -60,7 +60,7 @@ pub async fn accept(
         password,
         firm_name: None,
     };
-    let checked = Checked::new(hasher, new).await?;
+    let checked = Checked::new(store, hasher, new).await?;
     let mut writing = store.write().await?;
     // Again, as it may have been used or withdrawn during the hashing.
     let email = invitee(writing.db(), &token, now_ms).await?.email;

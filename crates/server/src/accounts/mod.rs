@@ -3,6 +3,7 @@
 pub mod access;
 pub mod invite;
 pub mod password;
+pub mod restore;
 pub mod secret;
 pub mod sign_in;
 pub mod throttle;
@@ -38,7 +39,7 @@ pub struct NewAccount {
 }
 
 pub async fn add(store: &Store, hasher: &Hasher, new: NewAccount) -> Result<Account, Error> {
-    let checked = Checked::new(hasher, new).await?;
+    let checked = Checked::new(store, hasher, new).await?;
     checked.save(store.write().await?).await
 }
 
@@ -48,7 +49,7 @@ pub async fn add_first_admin(
     hasher: &Hasher,
     new: NewAccount,
 ) -> Result<Account, Error> {
-    let checked = Checked::new(hasher, new).await?;
+    let checked = Checked::new(store, hasher, new).await?;
     let mut writing = store.write().await?;
     if users::has_admin(writing.db()).await? {
         return Err(ApiError::WrongCredentials.into());
@@ -124,7 +125,8 @@ pub struct Checked {
 }
 
 impl Checked {
-    async fn new(hasher: &Hasher, new: NewAccount) -> Result<Self, Error> {
+    async fn new(store: &Store, hasher: &Hasher, new: NewAccount) -> Result<Self, Error> {
+        let firm = firm::get(&mut *store.reader().await?).await?.id;
         let firm_name = new
             .firm_name
             .map(|name| check_name("The firm's name", &name));
@@ -132,7 +134,9 @@ impl Checked {
             firm_name: firm_name.transpose()?,
             account: Account {
                 person: Person {
-                    id: UserId(Uuid::new_v4()),
+                    // An account that a restore has lost gets its id back when it is added again,
+                    // and with it the work that its devices still hold.
+                    id: UserId(Uuid::new_v5(&firm.0, fold_email(&new.email).as_bytes())),
                     name: check_name("The name", &new.name)?,
                     role: new.role,
                     is_disabled: false,

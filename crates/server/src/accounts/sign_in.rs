@@ -81,7 +81,7 @@ pub async fn start(store: &Store, account: &Account, now_ms: i64) -> Result<Stri
         expires_ms: now_ms + SESSION_MS,
         account: account.clone(),
     };
-    if !sessions::start(store, &session).await? {
+    if !sessions::start(store, &session, now_ms).await? {
         return Err(ApiError::WrongCredentials.into());
     }
     tracing::info!(user = %account.person.id, "signed in");

@@ -1,11 +1,12 @@
 //! The command line. Each command has a file of its own.
 
+mod backup;
 mod device;
 mod export;
 mod import;
 mod import_unsent;
 mod serve;
-mod table;
+pub(crate) mod table;
 mod token;
 mod user;
 
@@ -44,6 +45,12 @@ enum Command {
     Export(export::Export),
     /// Take in the file of unsent work from a device that cannot sync; the server may be running
     ImportUnsent(import_unsent::ImportUnsent),
+    /// Copy the database and the photos into a new folder; the server may be running
+    Backup(backup::Folder),
+    /// Put a backup in place of the firm's database, and end every sign-in
+    Restore(backup::Folder),
+    /// Move the firm in a data folder to --database-url, --photos-url or --data, for good
+    Move(backup::Folder),
 }
 
 impl Cli {
@@ -59,6 +66,9 @@ impl Cli {
             Command::Import(command) => return command.run(&self.storage).await,
             Command::Export(command) => return command.run(&self.storage).await,
             Command::ImportUnsent(command) => command.run(&self.storage).await?,
+            Command::Backup(command) => command.back_up(&self.storage).await?,
+            Command::Restore(command) => command.restore(&self.storage).await?,
+            Command::Move(command) => command.relocate(&self.storage).await?,
         };
         Ok(writeln!(io::stdout(), "{report}")?)
     }

@@ -22,6 +22,7 @@ use jobsheet_protocol::{ApiError, Credentials, Joining, PasswordChange, Profile,
 pub async fn welcome(State(server): State<Server>) -> Result<Json<Welcome>, Error> {
     let is_demo = server.config.is_demo;
     Ok(Json(Welcome {
+        firm: server.firm,
         needs_setup: !is_demo && !users::has_admin(&mut *server.store.reader().await?).await?,
         demo_accounts: is_demo.then(demo::accounts).unwrap_or_default(),
     }))

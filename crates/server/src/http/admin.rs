@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     Error, Server,
-    accounts::{access, invite},
+    accounts::{access, invite, restore},
     store::{
-        invitations,
+        invitations, lineage,
         sessions::Session,
         users::{self, Account},
     },
@@ -33,6 +33,7 @@ pub fn routes() -> Router<Server> {
 }
 
 async fn staff(State(server): State<Server>) -> Result<Json<Staff>, Error> {
+    let restore = restore::unchecked(&server.store).await?;
     let mut db = server.store.snapshot().await?;
     let member = |Account { person, email, .. }| Member { person, email };
     Ok(Json(Staff {
@@ -42,6 +43,7 @@ async fn staff(State(server): State<Server>) -> Result<Json<Staff>, Error> {
             .map(member)
             .collect(),
         invitations: invitations::open(&mut db, None, server.clock.now_ms()).await?,
+        restore,
     }))
 }
 
@@ -66,6 +68,9 @@ async fn change_access(
             access::set_disabled(&store, user, is_disabled).await
         }
         AccessChange::WithdrawInvitation { email } => invite::withdraw(&store, &email).await,
+        AccessChange::DismissRestore { noticed_ms } => {
+            Ok(lineage::dismiss(&store, noticed_ms).await?)
+        }
         AccessChange::RevokeDevice { device } => {
             access::revoke_device(&store, device).await.map(drop)
         }

@@ -41,7 +41,12 @@ pub async fn upload(
         return Err(ApiError::NotFound.into());
     }
     let bytes = read_image(body).await?;
-    server.images.put(job, &digest, bytes).await?;
+    match bytes.is_empty() {
+        // The device asks whether it need send the file, or has lost its own copy.
+        true if server.images.has_whole(job, &digest).await? => {}
+        true => return Err(ApiError::NotFound.into()),
+        false => server.images.put(job, &digest, bytes).await?,
+    }
     Ok(Json(digest))
 }
 

@@ -7,6 +7,7 @@ mod caller;
 mod connections;
 mod delivery;
 mod events;
+mod firm;
 mod guard;
 mod images;
 mod refusal;
@@ -51,7 +52,8 @@ fn api(server: &Server) -> Router {
         .route(paths::IMAGE, get(images::download).put(images::upload))
         .merge(delivery::routes())
         .merge(admin::routes())
-        .route_layer(from_fn_with_state(server.clone(), caller::require_session));
+        .route_layer(from_fn_with_state(server.clone(), caller::require_session))
+        .route_layer(from_fn_with_state(server.clone(), firm::refuse_other_firms));
     let session = post(account::sign_in).delete(account::sign_out);
     Router::new()
         .route("/healthz", get(health))
@@ -83,7 +85,15 @@ async fn exchange(
     let now_ms = server.clock.now_ms();
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
-        sync::exchange(&server.store, server.firm, &session, request, now_ms).await
+        sync::exchange(
+            &server.store,
+            &server.images,
+            server.firm,
+            &session,
+            request,
+            now_ms,
+        )
+        .await
     });
     task.await?.map(Json)
 }

@@ -1,6 +1,7 @@
 //! The one firm that a database belongs to.
 
 use super::{Connection, Result, history, params};
+use crate::accounts::secret;
 use jobsheet_domain::FirmId;
 use uuid::Uuid;
 
@@ -15,10 +16,14 @@ pub struct Firm {
 
 /// Gives a new database its identity and the start of its history.
 pub(super) async fn found(db: &mut Connection, is_demo: bool) -> Result<()> {
-    let sql = "INSERT INTO firm (only_row, id, name, is_demo, version, people_version)
-        VALUES (1, $1, $2, $3, 0, 0) ON CONFLICT DO NOTHING";
-    let id = FirmId(Uuid::new_v4());
-    if db.execute(sql, params![id, DEFAULT_NAME, is_demo]).await? > 0 {
+    let sql = "INSERT INTO firm (only_row, id, name, is_demo, version, people_version, cursor_key)
+        VALUES (1, $1, $2, $3, 0, 0, $4) ON CONFLICT DO NOTHING";
+    let (id, key) = (FirmId(Uuid::new_v4()), secret::new_token());
+    if db
+        .execute(sql, params![id, DEFAULT_NAME, is_demo, key])
+        .await?
+        > 0
+    {
         history::append(db, 0, &history::Notice::EVERYONE).await?;
     }
     Ok(())

@@ -44,6 +44,12 @@ pub async fn remove(db: &mut Connection, email: &str) -> Result<()> {
     db.execute(sql, params![email]).await.map(drop)
 }
 
+pub async fn remove_all(db: &mut Connection) -> Result<()> {
+    db.execute("DELETE FROM invitations", params![])
+        .await
+        .map(drop)
+}
+
 impl FromRow for Invitation {
     fn from_row(row: &Row) -> Result<Self> {
         let role = role_named(row.get("role")?);

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod browse;
 mod copy;
+pub mod custody;
 pub mod delivery;
 pub mod devices;
 mod documents;
@@ -12,6 +13,7 @@ mod folder;
 pub mod history;
 pub mod invitations;
 pub mod jobs;
+pub mod lineage;
 pub mod pages;
 pub mod records;
 mod schema;
@@ -23,7 +25,7 @@ pub mod tokens;
 pub mod users;
 
 pub use copy::copy;
-pub use folder::{database_path, prepare_photos};
+pub use folder::{create_folder, database_files, database_path, photos_path, prepare_photos};
 pub use sql::{Connection, Error, Result};
 
 use crate::{Storage, commit::Queue};
@@ -44,6 +46,8 @@ pub struct Store {
     roster: Arc<users::Roster>,
     /// The batches that the next transaction is to take.
     pub waiting: Arc<Queue>,
+    /// On the data folder, if the database is there.
+    lock: Option<Arc<custody::Lock>>,
 }
 
 impl Store {
@@ -57,10 +61,13 @@ impl Store {
     }
 
     async fn connect(storage: &Storage, is_demo: bool) -> anyhow::Result<Self> {
+        let mut lock = None;
         let database = match &storage.database_url {
             Some(url) => Database::Postgres(sql::postgres::Address::parse(url)?.into()),
             None => {
-                folder::prepare(&storage.data)?;
+                create_folder(&storage.data)?;
+                lock = Some(custody::Lock::shared(&storage.data)?.into());
+                folder::create_database(&storage.data)?;
                 Database::Sqlite(database_path(&storage.data))
             }
         };
@@ -70,6 +77,7 @@ impl Store {
             committed: Arc::default(),
             roster: Arc::default(),
             waiting: Arc::default(),
+            lock,
         };
         let mut transaction = store.begin().await?;
         schema::migrate(&mut transaction).await?;
@@ -108,6 +116,7 @@ impl Store {
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
+        self.lock.iter().for_each(|lock| lock.release());
     }
 }
 

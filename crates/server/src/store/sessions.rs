@@ -41,9 +41,10 @@ impl FromRow for Standing {
 
 /// Says whether it started. It does not if the account was disabled, or its password changed,
 /// while that was being checked.
-pub async fn start(store: &Store, session: &Session) -> Result<bool> {
-    let sql = "INSERT INTO sessions (token_hash, user_id, expires_ms)
-        SELECT $1, id, $2 FROM users WHERE id = $3 AND password_hash = $4 AND NOT is_disabled";
+pub async fn start(store: &Store, session: &Session, now_ms: i64) -> Result<bool> {
+    let sql = "INSERT INTO sessions (token_hash, user_id, expires_ms, started_ms)
+        SELECT $1, id, $2, $5 FROM users
+        WHERE id = $3 AND password_hash = $4 AND NOT is_disabled";
     let Account {
         person,
         password_hash,
@@ -53,7 +54,8 @@ pub async fn start(store: &Store, session: &Session) -> Result<bool> {
         session.token_hash,
         session.expires_ms,
         person.id,
-        password_hash
+        password_hash,
+        now_ms
     ];
     let mut db = store.begin().await?;
     let inserted = db.execute(sql, params).await?;
@@ -91,6 +93,19 @@ pub async fn end_all(db: &mut Connection, user: UserId, kept: Option<&str>) -> R
     let sql = "UPDATE sessions SET is_ended = TRUE
         WHERE user_id = $1 AND token_hash IS DISTINCT FROM $2";
     db.execute(sql, params![user, kept]).await.map(drop)
+}
+
+pub async fn end_started_by(db: &mut Connection, through_ms: i64) -> Result<()> {
+    let sql = "UPDATE sessions SET is_ended = TRUE WHERE started_ms <= $1";
+    db.execute(sql, params![through_ms]).await.map(drop)
+}
+
+/// Each after its owner's email.
+pub async fn revoked_devices(db: &mut Connection) -> Result<Vec<(String, DeviceId)>> {
+    let sql = "SELECT DISTINCT email, device_id
+        FROM session_devices JOIN sessions USING (token_hash) JOIN users ON id = user_id
+        WHERE is_revoked";
+    db.all(sql, params![]).await
 }
 
 /// Notes that the session has synced as `device`. Only the first time costs a write.

@@ -1,7 +1,6 @@
-//! What is inside a cursor.
+//! What is inside a cursor, after its [`Voucher`](super::voucher::Voucher).
 
 use crate::store::history::{Mark, Version};
-use jobsheet_protocol::Cursor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bookmark {
@@ -44,7 +43,7 @@ pub struct Origin {
 
 impl Bookmark {
     /// Numbers separated by dots: the head, then the place, then the stage's origin.
-    pub fn encode(&self) -> Cursor {
+    pub fn encode(&self) -> String {
         let mut fields = vec![self.head.version, self.head.token];
         if let Some(place) = self.place {
             fields.extend([place.is_office.into(), place.people_version, place.after]);
@@ -56,12 +55,12 @@ impl Bookmark {
             }
         }
         let fields: Vec<_> = fields.iter().map(i64::to_string).collect();
-        Cursor(fields.join("."))
+        fields.join(".")
     }
 
-    pub fn decode(cursor: &Cursor) -> Option<Self> {
+    pub fn decode(text: &str) -> Option<Self> {
         const MOST_FIELDS: usize = 8;
-        let fields = cursor.0.splitn(MOST_FIELDS, '.');
+        let fields = text.splitn(MOST_FIELDS, '.');
         let fields: Vec<i64> = fields.map(|n| n.parse().ok()).collect::<Option<_>>()?;
         let (&[version, token], place) = fields.split_first_chunk()?;
         let place = match place {

@@ -3,7 +3,7 @@
 use super::{
     cursor::{Bookmark, Stage},
     health::REFRESH_MS,
-    recognise,
+    recognise::{Verdict, recognise},
 };
 use crate::{
     Error,
@@ -11,6 +11,7 @@ use crate::{
         self, Connection, Store, delivery,
         devices::{self, Device},
         history::Version,
+        lineage,
     },
 };
 use jobsheet_domain::UserId;
@@ -71,10 +72,11 @@ pub async fn confirm(
     let device = devices::find(&mut db, confirmation.device).await?;
     let device = device.filter(|device| device.owner == user);
     let mut device = device.ok_or(ApiError::WrongIdentity)?;
-    let held = proven_by(
-        Some(recognise(&mut db, &confirmation.cursor).await?),
-        &device,
-    );
+    let lineage = lineage::get(&mut db).await?;
+    let Verdict::Known(bookmark) = recognise(&mut db, &lineage, &confirmation.cursor).await? else {
+        return Err(ApiError::UnknownCursor.into());
+    };
+    let held = proven_by(Some(bookmark), &device);
     drop(db);
     // A later exchange may have overtaken it.
     if held > device.held_version {

@@ -3,28 +3,36 @@
 mod cursor;
 mod health;
 mod held;
+mod photos;
 mod pull;
 mod receipts;
+mod recognise;
+mod voucher;
 
 pub use held::confirm;
 
 use crate::{
     Error,
+    accounts::restore,
     commit::{Author, Submission, commit},
+    images::Images,
     store::{
-        Connection, Store,
+        Store,
         devices::{self, Device},
         history,
+        lineage::{self, Lineage},
         sessions::{self, Session},
         users,
     },
 };
 use cursor::Bookmark;
 use jobsheet_domain::{Audience, FirmId};
-use jobsheet_protocol::{ApiError, Cursor, SyncReply, SyncRequest, WIRE_VERSION, limits};
+use jobsheet_protocol::{ApiError, SyncReply, SyncRequest, WIRE_VERSION, limits};
 use pull::Pull;
 use receipts::Receipts;
+use recognise::{Verdict, recognise};
 use serde_json::value::RawValue;
+use voucher::Voucher;
 
 /// Of each text in a panic report.
 const PANIC_TEXT_CHARS: usize = 200;
@@ -34,6 +42,7 @@ pub type Reply = SyncReply<Box<RawValue>, Box<RawValue>>;
 
 pub async fn exchange(
     store: &Store,
+    images: &Images,
     firm: FirmId,
     session: &Session,
     request: SyncRequest,
@@ -44,7 +53,8 @@ pub async fn exchange(
         return Err(ApiError::WrongIdentity.into());
     }
     check_limits(&request)?;
-    let (mut device, bookmark) = admit(store, &request, now_ms).await?;
+    let lineage = lineage::get(&mut *store.reader().await?).await?;
+    let (mut device, bookmark) = admit(store, &lineage, &request, now_ms).await?;
     let mut place = bookmark.and_then(|bookmark| bookmark.place);
     sessions::tie(store, &session.token_hash, device.id).await?;
     log_panics(&request);
@@ -61,7 +71,10 @@ pub async fn exchange(
     let mut batch = withdrawals;
     batch.truncate(outcomes.len());
     batch.extend(request.intents.into_iter().map(Submission::Intent));
-    outcomes.extend(commit(store, author, &batch[outcomes.len()..], now_ms).await);
+    let intents = &batch[outcomes.len()..];
+    let blocked = photos::first_unproven(store, images, intents).await?;
+    let ready = &intents[..blocked.map_or(intents.len(), |(at, _)| at)];
+    outcomes.extend(commit(store, author, ready, now_ms).await);
 
     let mut snapshot = store.snapshot().await?;
     let db = &mut *snapshot;
@@ -93,9 +106,12 @@ pub async fn exchange(
     Ok(SyncReply {
         device: device.id,
         server_ms: now_ms,
-        cursor: next.encode(),
+        cursor: Voucher::attach(&lineage, now_ms, next.head, &next.encode()),
         receipts: receipts.list,
-        stall: receipts.stall,
+        stall: receipts.stall.map(|stall| match blocked {
+            Some((_, blocked)) if blocked.id == stall.id => blocked,
+            _ => stall,
+        }),
         changes,
         wire: WIRE_VERSION,
         wants_confirmation,
@@ -123,13 +139,22 @@ fn check_limits(request: &SyncRequest) -> Result<(), ApiError> {
 /// Checks the cursor and the device, and returns the device with its bookmark, unless it is to refill.
 async fn admit(
     store: &Store,
+    lineage: &Lineage,
     request: &SyncRequest,
     now_ms: i64,
 ) -> Result<(Device, Option<Bookmark>), Error> {
     let mut db = store.reader().await?;
     let mut bookmark = None;
     if let Some(cursor) = &request.cursor {
-        bookmark = Some(recognise(&mut db, cursor).await?).filter(|_| !request.refill);
+        match recognise(&mut db, lineage, cursor).await? {
+            Verdict::Known(known) => bookmark = Some(known).filter(|_| !request.refill),
+            Verdict::Unknown => return Err(ApiError::UnknownCursor.into()),
+            Verdict::Lost { issued_ms } => {
+                drop(db);
+                restore::notice_loss(store, issued_ms, now_ms).await?;
+                return Err(ApiError::UnknownCursor.into());
+            }
+        }
     }
     let mut device = devices::find(&mut db, request.device).await?;
     // Do not keep a reader from others while queueing for the writer.
@@ -139,14 +164,6 @@ async fn admit(
     }
     let device = device.filter(|device| device.owner == request.user);
     Ok((device.ok_or(ApiError::WrongIdentity)?, bookmark))
-}
-
-async fn recognise(db: &mut Connection, cursor: &Cursor) -> Result<Bookmark, Error> {
-    let bookmark = Bookmark::decode(cursor).ok_or(ApiError::UnknownCursor)?;
-    match history::contains(db, bookmark.head).await? {
-        true => Ok(bookmark),
-        false => Err(ApiError::UnknownCursor.into()),
-    }
 }
 
 /// Too many or too long is cut short, not refused: a report must never hold up an outbox.

@@ -13,9 +13,7 @@ use crate::{
 };
 use file::{Attention, refusal};
 use jobsheet_domain::{Action, Digest, Person, Rejection};
-use jobsheet_protocol::{
-    ApiError, Counter, Envelope, Outcome, Waiting, Withdrawal, limits::BATCH_INTENTS,
-};
+use jobsheet_protocol::{Counter, Envelope, Outcome, Waiting, Withdrawal, limits::BATCH_INTENTS};
 use std::{collections::HashMap, iter};
 
 pub struct Report {
@@ -120,10 +118,8 @@ async fn store_images(
     for digest in photo.both() {
         match files.get(digest).filter(|_| may_send) {
             Some(bytes) => images.put(job, digest, bytes.clone()).await?,
-            None => match images.get(job, digest).await {
-                Err(Error::Refused(ApiError::NotFound)) => return Ok(false),
-                found => drop(found?),
-            },
+            None if images.has_whole(job, digest).await? => {}
+            None => return Ok(false),
         }
     }
     Ok(true)

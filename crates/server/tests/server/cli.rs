@@ -59,7 +59,9 @@ fn signal_ends_open_streams_and_leaves_one_database_file() {
         assert_eq!(lines.collect::<Vec<_>>(), [""]);
         let entries = std::fs::read_dir(data.path()).unwrap();
         let files = entries.filter(|entry| entry.as_ref().unwrap().path().is_file());
-        assert_eq!(files.count(), 1);
+        let mut names = Vec::from_iter(files.map(|entry| entry.unwrap().file_name()));
+        names.sort();
+        assert_eq!(names, ["jobsheet.db", "jobsheet.lock"]);
     }
 }
 
@@ -128,7 +130,7 @@ fn data_folder_and_every_file_in_it_are_private() {
         let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
         files.extend(paths.filter(|path| path.is_file()).map(|path| mode(&path)));
     }
-    assert_eq!(files, [0o600; 4]);
+    assert_eq!(files, [0o600; 5]);
 }
 
 #[tokio::test]

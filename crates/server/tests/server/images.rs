@@ -136,7 +136,7 @@ async fn upload_needs_its_own_sign_in_and_both_headers() {
         (form, ApiError::CrossSite),
         (engineer.browser.clone(), ApiError::WrongIdentity),
         (colleague, ApiError::WrongIdentity),
-        (other_firm, ApiError::WrongIdentity),
+        (other_firm, ApiError::OtherFirm),
     ] {
         assert_eq!(put(browser, &path(job), JPEG).await, Err(refusal));
     }
@@ -150,13 +150,26 @@ async fn upload_needs_its_own_sign_in_and_both_headers() {
 #[tokio::test]
 async fn body_that_is_cut_short_or_is_no_jpeg_is_refused() {
     let (firm, _, engineer, job) = Firm::with_job().await;
-    let (page, empty): (&[u8], &[u8]) = (b"<html></html>", b"");
-    for (claimed, sent) in [(JPEG, &JPEG[..9]), (page, page), (empty, empty)] {
+    let page: &[u8] = b"<html></html>";
+    for (claimed, sent) in [(JPEG, &JPEG[..9]), (page, page)] {
         let path = paths::image(job, &Digest::of(claimed));
         let answer = put(uploader(&engineer), &path, sent).await;
         assert!(matches!(answer, Err(ApiError::BadRequest { .. })));
     }
     assert!(!folder(&firm, job).exists());
+}
+
+#[tokio::test]
+async fn empty_body_stores_nothing_and_is_confirmed_only_if_the_file_is_there_whole() {
+    let (firm, _, engineer, job) = Firm::with_job().await;
+    let ask = async || put(uploader(&engineer), &path(job), ()).await;
+    assert_eq!(ask().await, Err(ApiError::NotFound));
+    assert!(!folder(&firm, job).exists());
+    upload(&engineer, job).await.unwrap();
+    assert_eq!(ask().await, Ok(Digest::of(JPEG)));
+    let file = folder(&firm, job).join(Digest::of(JPEG).as_str());
+    fs::write(file, &JPEG[..9]).unwrap();
+    assert_eq!(ask().await, Err(ApiError::NotFound));
 }
 
 #[tokio::test]

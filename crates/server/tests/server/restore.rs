@@ -13,6 +13,7 @@ async fn restore_is_noticed_even_after_new_writes_pass_the_old_cursor() {
     engineer.push(&lost).await;
     firm.restore().await;
 
+    office.cursor = None;
     let newer = [engineer.intent(job, one_valve())];
     for _ in 0..3 {
         assert_eq!(engineer.exchange(&newer, |_| {}).await.err(), UNKNOWN);
@@ -48,13 +49,15 @@ async fn cursor_vouches_for_a_rejection_that_changed_no_job() {
 }
 
 #[tokio::test]
-async fn cursor_from_before_the_backup_carries_on() {
+async fn cursor_from_before_the_backup_starts_again_too() {
     let (mut firm, mut office, mut engineer, job) = Firm::with_job().await;
     office.act(job, one_valve()).await;
     firm.back_up().await;
     office.act(job, one_valve()).await;
     firm.restore().await;
-    assert!(!engineer.pull().await.reset);
+    assert_eq!(engineer.exchange(&[], |_| {}).await.err(), UNKNOWN);
+    engineer.cursor = None;
+    assert!(engineer.pull().await.reset);
     assert!(engineer.has_valves(job, 1));
 }
 

@@ -28,7 +28,7 @@ pub struct Link {
     pub upload_rule: fn(&[u8]) -> Fault,
     /// The number of intents in each request.
     pub batches: RefCell<Vec<usize>>,
-    /// The body of each upload.
+    /// The body of each upload, unless it only asks whether the server has the file.
     pub uploads: RefCell<Vec<Vec<u8>>>,
 }
 
@@ -99,7 +99,9 @@ impl Transport for Link {
 
 impl ImageTransport for Link {
     async fn put(&self, key: &ImageKey, bytes: Vec<u8>) -> Option<Answer> {
-        self.uploads.borrow_mut().push(bytes.clone());
+        if !bytes.is_empty() {
+            self.uploads.borrow_mut().push(bytes.clone());
+        }
         let (by_rule, path) = (
             (self.upload_rule)(&bytes),
             paths::image(key.job, &key.digest),

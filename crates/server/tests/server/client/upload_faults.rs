@@ -32,6 +32,7 @@ async fn a_link_cut_between_photos_resumes_with_the_second() {
     let cut = [
         Fault::None,
         Fault::None,
+        Fault::None,
         Fault::LoseReply,
         Fault::LoseRequest,
     ];
@@ -54,9 +55,10 @@ async fn a_portal_or_a_dead_server_confirms_nothing_and_sets_nothing_aside() {
         let wakes = Cell::new(0);
         let wake = || wakes.set(wakes.get() + 1);
         for _ in 0..20 {
-            tab.link
-                .faults
-                .replace([status; 2].map(Fault::Status).into());
+            // The first answer is from the server, and so the files are sent.
+            let rest = [status; 3].map(Fault::Status);
+            let faults = [Fault::None].into_iter().chain(rest);
+            tab.link.faults.replace(faults.collect());
             tab.uploader.round(&tab.client, &tab.link, &wake).await;
         }
         assert_eq!((tab.uploader.failure(), wakes.get()), (Some(&failure), 1));
@@ -67,7 +69,7 @@ async fn a_portal_or_a_dead_server_confirms_nothing_and_sets_nothing_aside() {
 #[tokio::test]
 async fn a_rate_limit_stops_every_upload() {
     let (_firm, _, mut tab, _) = announced().await;
-    let next = tab.upload_with([Fault::Status(429)]).await;
+    let next = tab.upload_with([Fault::None, Fault::Status(429)]).await;
     assert_eq!(
         (next, tab.link.uploads.take().len()),
         (Next::NotBefore { ms: 10_500 }, files(&["first"]).len())
@@ -120,7 +122,7 @@ async fn damaged_or_missing_bytes_are_set_aside_and_never_sent() {
     }
     let sound = [files(&["first"]).remove(0), full("second")];
     assert_eq!(tab.deliver().await, sound);
-    assert_eq!(tab.asides(), [Some(Aside::KeepsFailing); 2]);
+    assert_eq!(tab.asides(), [Some(Aside::Lost); 2]);
 }
 
 #[tokio::test]

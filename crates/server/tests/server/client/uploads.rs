@@ -7,7 +7,7 @@ use super::{
 };
 use crate::support::{Firm, assign, complete};
 use futures::future::join;
-use jobsheet_client::{Badge, Next, Target, evict};
+use jobsheet_client::{Aside, Badge, Next, Target, evict};
 use jobsheet_domain::{Digest, Rejection, Role};
 
 const WAITING: Badge = Badge::Waiting { attempts: 0 };
@@ -130,11 +130,12 @@ async fn a_restored_server_gets_the_photos_that_the_device_still_has_and_wants()
     firm.restore().await;
 
     assert_eq!(tab.deliver().await, files(&["held", "released"]));
-    assert_eq!((tab.waiting(), tab.rejections().len()), (0, 0));
-    let desk = Tab::synced(&office).await;
+    assert_eq!(tab.asides(), [Some(Aside::Lost)]);
+    assert_eq!(tab.badge(job), Badge::NeedsAttention);
+    let shown = Tab::synced(&office).await.job(job);
     assert_eq!(
-        (desk.job(job).photos().count(), desk.badge(job)),
-        (3, Badge::Synced)
+        (shown.photos().count(), shown.photos_on_their_way()),
+        (3, 1)
     );
     assert!(is_served(&office, job, "held").await);
 }
@@ -151,7 +152,7 @@ async fn a_confirmation_from_before_a_restore_releases_nothing() {
         firm.restore().await;
         other.sync().await;
     });
-    join(tab.upload_with([Fault::None, fault]), restore).await;
+    join(tab.upload_with([Fault::None, Fault::None, fault]), restore).await;
     tab.sync().await;
     assert_eq!(tab.badge(job), Badge::Synced);
     assert!(is_served(&office, job, "flue").await);

@@ -116,9 +116,11 @@ impl Firm {
         self.execute(&copy).await;
     }
 
+    /// Serves that copy, with everyone signed in again.
     pub async fn restore(&mut self) {
         self.config.storage.data = self.folder.path().join("backup");
         self.restart().await;
+        self.execute("UPDATE sessions SET is_ended = FALSE").await;
     }
 
     pub fn data(&self) -> PathBuf {

@@ -1,0 +1,36 @@
+//! Whether a cursor is from this database's history.
+
+use super::{cursor::Bookmark, voucher::Voucher};
+use crate::store::{self, Connection, history, lineage::Lineage};
+use jobsheet_protocol::Cursor;
+
+pub enum Verdict {
+    Known(Bookmark),
+    /// Garbled, made up, or from before a restore that has been noticed.
+    Unknown,
+    /// The database issued it for a commit that it now lacks, so it has been restored unawares.
+    Lost {
+        issued_ms: i64,
+    },
+}
+
+pub async fn recognise(
+    db: &mut Connection,
+    lineage: &Lineage,
+    cursor: &Cursor,
+) -> store::Result<Verdict> {
+    let parts = Voucher::detach(cursor);
+    let parts = parts.and_then(|(voucher, rest)| Some((voucher, Bookmark::decode(rest)?)));
+    let Some((voucher, bookmark)) = parts else {
+        return Ok(Verdict::Unknown);
+    };
+    let issued_ms = voucher.issued_ms;
+    Ok(match history::contains(db, bookmark.head).await? {
+        // A restore may have lost photos and no commit, so it has every device check its own.
+        true if voucher.restored_ms == lineage.restored_ms => Verdict::Known(bookmark),
+        false if issued_ms > lineage.restored_ms && voucher.is_genuine(lineage, bookmark.head) => {
+            Verdict::Lost { issued_ms }
+        }
+        _ => Verdict::Unknown,
+    })
+}
