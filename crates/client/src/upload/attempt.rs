@@ -23,6 +23,12 @@ pub(super) enum Outcome {
     Failed(Option<Aside>),
 }
 
+/// What is left to do for one file.
+enum Need {
+    Sending(Vec<u8>),
+    Nothing(Outcome),
+}
+
 const LACKING: Outcome = Outcome::Failed(Some(Aside::Lost));
 
 /// An error is a failure that any other photo would meet too.
@@ -70,8 +76,13 @@ impl Attempt {
         };
         // Together, so that a photo costs one round trip.
         let [first, second] = keys(intent.unit.job(), images);
-        let send = |key| self.send_file(key, store, transport);
-        match join(send(&first), send(&second)).await {
+        let need = |key| self.need(key, store, transport);
+        let (one, other) = join(need(&first), need(&second)).await;
+        let send = async |key, need: Result<Need, SyncFailure>| match need? {
+            Need::Sending(bytes) => put(transport, key, bytes).await,
+            Need::Nothing(outcome) => Ok(outcome),
+        };
+        match join(send(&first, one), send(&second, other)).await {
             (Ok(Outcome::Confirmed), other) | (other, Ok(Outcome::Confirmed)) => other,
             (Err(failure), _) | (_, Err(failure)) => Err(failure),
             (Ok(Outcome::Failed(one)), Ok(Outcome::Failed(other))) => {
@@ -80,26 +91,26 @@ impl Attempt {
         }
     }
 
-    async fn send_file(
+    async fn need(
         &self,
         key: &ImageKey,
         store: &impl Store,
         transport: &impl ImageTransport,
-    ) -> Tried {
+    ) -> Result<Need, SyncFailure> {
         let bytes = match store.image(key).await {
             Ok(bytes) => bytes.filter(|bytes| Digest::of(bytes) == key.digest),
             Err(error) if error.is_final() => return Err(SyncFailure::Storage(error)),
-            Err(_) => return Ok(Outcome::Failed(None)),
+            Err(_) => return Ok(Need::Nothing(Outcome::Failed(None))),
         };
-        match bytes {
-            // A backup has most of the photos that are resent, so asking first saves sending them.
-            Some(bytes) if self.entry.is_resend => match put(transport, key, Vec::new()).await? {
-                LACKING => put(transport, key, bytes).await,
-                outcome => Ok(outcome),
-            },
-            Some(bytes) => put(transport, key, bytes).await,
-            None => put(transport, key, Vec::new()).await,
-        }
+        // A backup has most of the photos that are resent, so asking first saves sending them.
+        let found = match self.entry.is_resend || bytes.is_none() {
+            true => put(transport, key, Vec::new()).await?,
+            false => LACKING,
+        };
+        Ok(match (found, bytes) {
+            (LACKING, Some(bytes)) => Need::Sending(bytes),
+            (outcome, _) => Need::Nothing(outcome),
+        })
     }
 
     fn plan(&self, state: &State, outcome: Outcome) -> Option<Change> {

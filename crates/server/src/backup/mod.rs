@@ -13,13 +13,13 @@ use crate::{
     accounts::restore,
     cli::counted,
     images::Images,
-    store::{self, Store, custody, database_path, firm, lineage, users},
+    store::{self, Store, custody, database_path, firm, lineage, photos_path, users},
 };
 use anyhow::{Context, ensure};
 use photos::Photos;
 use source::Source;
 use staging::Staging;
-use std::{fs, path::Path};
+use std::{fmt::Display, fs, path::Path};
 
 /// Unlike any file's mark, so that a backup which is served where it lies counts as restored.
 const BACKUP_MARK: &str = "backup";
@@ -28,7 +28,11 @@ const BACKUP_MARK: &str = "backup";
 pub async fn back_up(live: &Storage, folder: &Path, may_lack: bool) -> anyhow::Result<String> {
     let staging = Staging::for_backup(folder)?;
     let store = Store::open(live, false).await?;
-    let copy = staging.fill(&store).await;
+    let fill = async {
+        require_accounts(&store, live).await?;
+        staging.fill(&store).await
+    };
+    let copy = fill.await;
     store.close().await;
     let copy = copy?;
     // Second, as a photo's files are stored before the database says so, and are never deleted.
@@ -108,11 +112,14 @@ pub async fn relocate(
                 marker.display()
             )
         })?;
-        Ok(report
-            + &format!(
-                "The database in {} can no longer be served",
-                folder.display()
-            ))
+        let photos = photos_path(&to.data).display().to_string();
+        let photos = to.photos_url.as_ref().map_or(&*photos, |_| "the S3 bucket");
+        report += &format!("Its photos are now in {photos}\n");
+        report += &format!(
+            "The database in {} can no longer be served",
+            folder.display()
+        );
+        Ok(report)
     };
     Source::with(folder, to, work).await
 }
@@ -160,6 +167,16 @@ impl Target {
             }
         }
     }
+}
+
+/// An empty file, or a mistyped PostgreSQL database, opens as a new firm.
+async fn require_accounts(store: &Store, name: impl Display) -> anyhow::Result<()> {
+    let users = users::list(&mut *store.reader().await?).await?;
+    ensure!(
+        !users.is_empty(),
+        "{name} holds no firm: it has no accounts"
+    );
+    Ok(())
 }
 
 async fn summary(store: &Store, photos: &Photos) -> anyhow::Result<String> {

@@ -3,6 +3,7 @@
 use super::{
     is_same_folder,
     photos::{self, Photos},
+    require_accounts,
 };
 use crate::{
     Storage,
@@ -10,7 +11,7 @@ use crate::{
     store::{
         Store,
         custody::{self, Lock},
-        database_files, database_path, users,
+        database_files, database_path,
     },
 };
 use anyhow::{Context, ensure};
@@ -47,9 +48,7 @@ impl<'a> Source<'a> {
         let store = store.with_context(|| format!("cannot read the database in {name}"))?;
         let source = Self { store, folder };
         let outcome = async {
-            let users = users::list(&mut *source.store.reader().await?).await?;
-            // As an empty file would open as a new firm.
-            ensure!(!users.is_empty(), "the database in {name} has no accounts");
+            require_accounts(&source.store, &name).await?;
             work(&source).await
         };
         let outcome = outcome.await;

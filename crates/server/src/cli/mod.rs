@@ -58,6 +58,8 @@ impl Cli {
     pub async fn run(self, app: Router) -> anyhow::Result<()> {
         #[cfg(unix)]
         keep_new_files_private();
+        #[cfg(unix)]
+        outlive_a_file_size_limit()?;
         let report = match self.command {
             Command::Serve(options) => return options.run(self.storage, app).await,
             Command::User(command) => command.run(&self.storage).await?,
@@ -99,6 +101,13 @@ async fn with_store<T>(
 fn keep_new_files_private() {
     use nix::sys::stat::{Mode, umask};
     umask(Mode::S_IRWXG | Mode::S_IRWXO);
+}
+
+/// A write past the limit then fails as it would on a full disk. By default it kills the process.
+#[cfg(unix)]
+fn outlive_a_file_size_limit() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    signal(SignalKind::from_raw(nix::libc::SIGXFSZ)).map(drop)
 }
 
 pub(crate) fn counted(count: u64, noun: &str) -> String {

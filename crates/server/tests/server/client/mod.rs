@@ -1,6 +1,7 @@
 //! The real sync client against the real server, over a link that misbehaves on cue.
 
 mod attention;
+mod backup;
 mod convergence;
 mod draining;
 mod eviction;

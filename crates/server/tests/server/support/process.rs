@@ -93,6 +93,10 @@ impl Process {
         request.send(bytes).unwrap();
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn session_token(&self) -> &str {
         self.cookie.split_once('=').unwrap().1
     }
