@@ -1,0 +1,262 @@
+//! The way from a tab to the server.
+
+use crate::{
+    Check, Fault, Work,
+    device::{Device, Page},
+    names,
+    office::{FIRM, Request, Response},
+    world::World,
+};
+use futures::{StreamExt, channel::mpsc, future::select};
+use jobsheet_client::{
+    Answer,
+    ports::{ImageKey, ImageTransport, Transport},
+};
+use jobsheet_domain::Action;
+use jobsheet_protocol::{Envelope, SyncRequest, WIRE_VERSION, paths};
+use serde_json::value::RawValue;
+use std::{cell::Cell, ops::Range, pin::pin, rc::Rc};
+
+const TIME_OUT_MS: i64 = 15_000;
+const LATENCY_MS: Range<i64> = 5..150;
+/// Often longer than the time-out, so that the retry gets there first.
+const DELAY_MS: Range<i64> = 500..40_000;
+/// What a small proxy lets through, of intents or of an image.
+const SMALL_BYTES: usize = 250;
+
+/// What the oracle must know of a request.
+#[derive(Clone)]
+pub enum Cargo {
+    Sync(Rc<SyncRequest>),
+    Image(ImageKey),
+    Other,
+}
+
+/// One copy of a request, on its way.
+struct Flight {
+    world: Rc<World>,
+    device: Rc<Device>,
+    /// Its place among the device's requests.
+    number: u32,
+    request: Request,
+    cargo: Cargo,
+    /// A restore closes every connection.
+    restores: u32,
+}
+
+impl Page {
+    /// Gives `None` if no answer came in time.
+    pub async fn send(&self, request: Request, cargo: Cargo) -> Option<Response> {
+        self.port("before a request").await;
+        let request = request.with(self.device.cookies.borrow().clone());
+        let response = self.carry(request, cargo).await;
+        self.port("after a request").await;
+        response
+    }
+
+    async fn carry(&self, request: Request, cargo: Cargo) -> Option<Response> {
+        let (world, device) = (&self.world, &self.device);
+        device.requests.update(|last| last + 1);
+        let number = device.requests.get();
+        self.trace(|| format!("sends r{number}: {}", describe(&request, &cargo)));
+        if self.suffers(Fault::Offline) {
+            return None;
+        }
+        if let Some(answer) = self.intercept(&request, &cargo) {
+            let cookie_line = String::new();
+            world.pause(LATENCY_MS).await;
+            self.trace(|| format!("r{number} gets {} from a proxy", answer.status));
+            return Some(Response {
+                answer,
+                cookie_line,
+            });
+        }
+        let (sender, mut replies) = mpsc::unbounded();
+        for _ in 0..=u8::from(self.strikes(Fault::Duplicate)) {
+            let flight = Flight {
+                world: Rc::clone(world),
+                device: Rc::clone(device),
+                number,
+                request: request.clone(),
+                cargo: cargo.clone(),
+                restores: world.office.borrow().restores,
+            };
+            let sender = sender.clone();
+            // Not the tab's task: a request outlives a crash.
+            world.spawn(async move {
+                if let Some(reply) = flight.fly().await {
+                    let _ = sender.unbounded_send(reply);
+                }
+            });
+        }
+        // Some losses show at once, as a reset connection. The rest show only at the time-out.
+        let _open = world.chance(0.3).then_some(sender);
+        let time_out = pin!(async {
+            world.time.sleep(TIME_OUT_MS).await;
+            None
+        });
+        let (response, changes) = select(replies.next(), time_out).await.factor_first().0?;
+        self.trace(|| format!("r{number} gets {}", response.answer.status));
+        if matches!(cargo, Cargo::Sync(sync) if sync.wire == WIRE_VERSION) {
+            self.pulled.set(Some(changes));
+        }
+        Some(response)
+    }
+
+    fn intercept(&self, request: &Request, cargo: &Cargo) -> Option<Answer> {
+        let bytes = match cargo {
+            Cargo::Sync(sync) => sync.intents.iter().map(|it| it.action.get().len()).sum(),
+            Cargo::Image(_) => request.body.len(),
+            Cargo::Other => 0,
+        };
+        let (status, retry_after_ms) = if bytes > SMALL_BYTES && self.suffers(Fault::SmallProxy) {
+            (413, None)
+        } else if self.strikes(Fault::Impostor) {
+            let plain = [200, 302, 400, 403, 500, 502].map(|status| (status, None));
+            let waits = [429, 503].map(|status| (status, Some(3_000)));
+            self.world.pick(plain.into_iter().chain(waits))?
+        } else {
+            return None;
+        };
+        Some(Answer {
+            status,
+            retry_after_ms,
+            body: "<html>".into(),
+        })
+    }
+
+    /// Makes an intent look as it would between builds of different ages.
+    fn age(&self, envelope: &mut Envelope) {
+        if self.suffers(Fault::OutdatedServer) && names::number(envelope.id.0).is_multiple_of(3) {
+            envelope.version = Action::VERSION + 1;
+        }
+        let without_default = envelope.action.get().replace(r#","code":"""#, "");
+        if without_default != envelope.action.get() && self.strikes(Fault::OldSpelling) {
+            envelope.action = RawValue::from_string(without_default).expect("it is still JSON");
+        }
+    }
+}
+
+impl Flight {
+    /// Also gives the server's count of changes when it answered.
+    async fn fly(self) -> Option<(Response, u64)> {
+        let (world, device) = (&self.world, &self.device);
+        self.travel(Fault::DroppedRequest, Fault::DelayedRequest)
+            .await?;
+        let office = world.office.borrow();
+        if office.restores != self.restores || office.down_until_ms > world.time.elapsed_ms() {
+            return None;
+        }
+        drop(office);
+        self.arrive(&device.last_arrival, Fault::ReorderedRequest);
+        let reply = (self.serve(), world.office.borrow().changes);
+        self.travel(Fault::DroppedReply, Fault::DelayedReply)
+            .await?;
+        self.arrive(&device.last_reply, Fault::ReorderedReply);
+        Some(reply)
+    }
+
+    async fn travel(&self, drop: Fault, delay: Fault) -> Option<()> {
+        let is_delayed = self.world.strikes(delay, &self.device.name);
+        let time_ms = if is_delayed { DELAY_MS } else { LATENCY_MS };
+        self.world.pause(time_ms).await;
+        (!self.world.strikes(drop, &self.device.name)).then_some(())
+    }
+
+    fn arrive(&self, latest: &Cell<u32>, overtaken: Fault) {
+        if latest.replace(latest.get().max(self.number)) > self.number {
+            self.world.note(overtaken, &self.device.name);
+        }
+    }
+
+    fn serve(&self) -> Response {
+        let (world, journal) = (&self.world, &self.world.journal);
+        let (mut office, mut oracle) = (world.office.borrow_mut(), world.oracle.borrow_mut());
+        let response = office.answer(self.request.clone());
+        let Answer { status, body, .. } = &response.answer;
+        journal.trace("server", || {
+            let refusal = if *status == 200 { "" } else { body };
+            let (device, number) = (&self.device.name, self.number);
+            format!("answers {device}'s r{number} with {status} {refusal}")
+        });
+        journal.check(Check::Health, *status < 500, || format!("{status} {body}"));
+        match &self.cargo {
+            Cargo::Sync(sync) => {
+                journal.count(Work::Exchanges);
+                let decisions = match sync.intents.is_empty() && sync.withdrawals.is_empty() {
+                    true => Vec::new(),
+                    false => office.decisions_after(oracle.last_order()),
+                };
+                if !decisions.is_empty() {
+                    office.changes += 1;
+                    self.hint();
+                }
+                decisions.into_iter().for_each(|it| oracle.decided(it));
+                let caller = self.request.cookies.as_ref().map(|it| it.user);
+                oracle.answered(caller, sync, &response.answer);
+            }
+            Cargo::Image(key) if *status == 200 => oracle.uploaded(key),
+            Cargo::Image(_) | Cargo::Other => {}
+        }
+        response
+    }
+
+    /// As the event stream would, when it works.
+    fn hint(&self) {
+        for other in self.world.devices() {
+            if !Rc::ptr_eq(other, &self.device) && self.world.chance(self.world.mix.hint_chance) {
+                other.wake();
+            }
+        }
+    }
+}
+
+impl Transport for Page {
+    async fn exchange(&self, mut sync: SyncRequest) -> Option<Answer> {
+        self.world.oracle.borrow_mut().sent(&sync.intents);
+        sync.intents.iter_mut().for_each(|it| self.age(it));
+        if self.suffers(Fault::OutdatedApp) {
+            sync.wire = WIRE_VERSION - 1;
+        }
+        let request = Request::post(paths::SYNC, &sync);
+        Some(self.send(request, Cargo::Sync(Rc::new(sync))).await?.answer)
+    }
+}
+
+impl ImageTransport for Page {
+    async fn put(&self, key: &ImageKey, bytes: Vec<u8>) -> Option<Answer> {
+        let mut request = Request::new("PUT", &paths::image(key.job, &key.digest), bytes);
+        request.identity = format!("{FIRM}/{}", self.device.owner.id);
+        Some(self.send(request, Cargo::Image(key.clone())).await?.answer)
+    }
+
+    async fn probe(&self) -> Option<Answer> {
+        let request = Request::new("GET", paths::WELCOME, Vec::new());
+        Some(self.send(request, Cargo::Other).await?.answer)
+    }
+}
+
+/// With no cursor or cookie in it, as the server draws those at random.
+fn describe(request: &Request, cargo: &Cargo) -> String {
+    match cargo {
+        Cargo::Sync(sync) => {
+            let mut text = format!("sync {}", names::ids(sync.intents.iter().map(|it| it.id.0)));
+            let withdrawn = names::ids(sync.withdrawals.iter().map(|it| it.id.0));
+            for (is_so, word) in [
+                (
+                    !sync.withdrawals.is_empty(),
+                    &*format!(", withdrawing {withdrawn}"),
+                ),
+                (sync.cursor.is_none(), ", no cursor"),
+                (sync.refill, ", refill"),
+                (sync.push_only, ", push only"),
+                (sync.wire != WIRE_VERSION, ", outdated"),
+            ] {
+                text += if is_so { word } else { "" };
+            }
+            text
+        }
+        Cargo::Image(key) => format!("image {:.6}", key.digest.as_str()),
+        Cargo::Other => format!("{} {}", request.method, request.path),
+    }
+}

@@ -1,0 +1,214 @@
+//! The real server on real SQLite, and what its operator does to it.
+
+mod http;
+mod template;
+
+pub use http::{Cookies, Request, Response};
+pub use template::{FIRM, Template};
+
+use crate::{oracle::Decision, time::Time};
+use axum::Router;
+use jobsheet::{Clock, Config, Server, Storage};
+use jobsheet_domain::{Digest, IntentId, Job, JobId};
+use rusqlite::{Connection, Params, Row};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    rc::Rc,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+};
+use tempfile::TempDir;
+use template::DATABASE;
+use tokio::runtime::Runtime;
+
+const LIVE: &str = "live";
+
+pub struct Office {
+    /// Rises whenever a device might have something new to pull.
+    pub changes: u64,
+    pub restores: u32,
+    /// In elapsed time.
+    pub down_until_ms: i64,
+    running: Option<Running>,
+    runtime: Rc<Runtime>,
+    time: Rc<Time>,
+    clock_ms: Arc<AtomicI64>,
+    folder: TempDir,
+}
+
+struct Running {
+    server: Server,
+    router: Router,
+    /// The oracle's own way into the database.
+    db: Connection,
+}
+
+fn config(data: &Path) -> Config {
+    Config {
+        storage: Storage::folder(data),
+        is_demo: false,
+        is_behind_proxy: false,
+    }
+}
+
+impl Office {
+    pub fn open(template: &Template, runtime: Rc<Runtime>, time: Rc<Time>) -> Self {
+        let mut office = Self {
+            changes: 0,
+            restores: 0,
+            down_until_ms: 0,
+            running: None,
+            runtime,
+            time,
+            clock_ms: Arc::default(),
+            folder: template::scratch_folder().expect("there is a temporary folder"),
+        };
+        let live = office.path(LIVE);
+        let written =
+            fs::create_dir(&live).and_then(|()| fs::write(live.join(DATABASE), &template.0));
+        written.expect("the template can be copied");
+        office.start();
+        office
+    }
+
+    pub fn restart(&mut self) {
+        self.stop();
+        self.start();
+    }
+
+    /// A plain copy of the folder, taken between two requests.
+    pub fn back_up(&self, number: usize) {
+        let copy = self.path(&number.to_string());
+        let _ = fs::remove_dir_all(&copy);
+        copy_folder(&self.path(LIVE), &copy).expect("the folder can be copied");
+    }
+
+    pub fn restore(&mut self, number: usize) {
+        self.stop();
+        let (copy, live) = (self.path(&number.to_string()), self.path(LIVE));
+        let replaced = fs::remove_dir_all(&live).and_then(|()| copy_folder(&copy, &live));
+        replaced.expect("the folder can be replaced");
+        self.start();
+        self.store_everything();
+        self.restores += 1;
+        self.changes += 1;
+    }
+
+    pub fn sweep(&mut self) {
+        let swept = self.run(self.running().server.sweep());
+        swept.expect("the sweep works");
+        self.changes += 1;
+    }
+
+    pub fn refuse_to_store(&self, intent: IntentId) {
+        self.execute("INSERT INTO unstorable VALUES ($1)", [intent.to_string()]);
+    }
+
+    pub fn store_everything(&self) {
+        self.execute("DELETE FROM unstorable", []);
+    }
+
+    /// The audit trail's rows after the one at `order`.
+    pub fn decisions_after(&self, order: i64) -> Vec<Decision> {
+        let sql = "SELECT commit_order, intent_id, user_id, rejection FROM audit
+                   WHERE commit_order > $1 ORDER BY commit_order";
+        self.query(sql, [order], |row| {
+            let rejection: Option<String> = row.get(3)?;
+            Ok(Decision {
+                order: row.get(0)?,
+                intent: row.get_ref(1)?.as_str()?.parse()?,
+                user: row.get_ref(2)?.as_str()?.parse()?,
+                rejection: rejection.as_deref().map(serde_json::from_str).transpose()?,
+            })
+        })
+    }
+
+    pub fn jobs(&self) -> Vec<Job> {
+        self.query("SELECT document FROM jobs ORDER BY id", [], |row| {
+            Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)?)
+        })
+    }
+
+    pub fn has_image(&self, job: JobId, digest: &Digest) -> bool {
+        let file = self.path(LIVE).join(format!("photos/{job}/{digest}"));
+        fs::read(file).is_ok_and(|bytes| Digest::of(&bytes) == *digest)
+    }
+
+    fn start(&mut self) {
+        let (live, clock_ms) = (self.path(LIVE), Arc::clone(&self.clock_ms));
+        let clock = Clock::new(move || clock_ms.load(Ordering::Relaxed));
+        let server = self.run(async {
+            let server = Server::open(config(&live), clock).await;
+            // Before its background work first runs, as that goes by real time.
+            server.inspect(Server::stop)
+        });
+        let server = server.expect("the server starts");
+        self.running = Some(Running {
+            router: server.router(Router::new()),
+            db: Connection::open(live.join(DATABASE)).expect("the database opens"),
+            server,
+        });
+    }
+
+    fn stop(&mut self) {
+        if let Some(Running { server, db, .. }) = self.running.take() {
+            drop(db);
+            self.run(server.close());
+        }
+    }
+
+    fn running(&self) -> &Running {
+        self.running.as_ref().expect("the server is running")
+    }
+
+    fn run<T>(&self, work: impl Future<Output = T>) -> T {
+        self.clock_ms.store(self.time.now_ms(), Ordering::Relaxed);
+        self.runtime.block_on(work)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn execute(&self, sql: &str, params: impl Params) {
+        let changed = self.running().db.execute(sql, params);
+        changed.expect("the database can be written");
+    }
+
+    fn query<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: fn(&Row) -> anyhow::Result<T>,
+    ) -> Vec<T> {
+        let query = || -> anyhow::Result<_> {
+            let mut statement = self.running().db.prepare_cached(sql)?;
+            statement.query_and_then(params, read)?.collect()
+        };
+        query().expect("the database can be read")
+    }
+}
+
+impl Drop for Office {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.stop();
+        }
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        match entry.file_type()?.is_dir() {
+            true => copy_folder(&from, &to)?,
+            false => drop(fs::copy(from, to)?),
+        }
+    }
+    Ok(())
+}
