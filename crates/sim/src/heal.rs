@@ -7,7 +7,7 @@ use crate::{
     office::{FIRM, Request},
     world::World,
 };
-use jobsheet_client::{Client, State, ports::Environment};
+use jobsheet_client::{Client, Entry, State, ports::Environment};
 use jobsheet_protocol::{Changes, SyncReply, SyncRequest, paths};
 use std::rc::Rc;
 
@@ -80,17 +80,14 @@ async fn unrest(world: &World, device: &Device) -> Option<String> {
     Some(format!("{name} {why}"))
 }
 
-/// An upload to a job that the user has no right to stays set aside until they withdraw it.
+/// An upload that can never work stays set aside until the user withdraws it.
 async fn withdraw_hopeless(world: &World, app: &App) {
-    let user = app.page.device.owner.id;
-    let hopeless = app.client.state().entries().cloned().find(|entry| {
-        let is_stuck = entry.awaits_upload && entry.aside.is_some() && !entry.is_withdrawing;
-        is_stuck
-            && world
-                .oracle
-                .borrow()
-                .is_stranger(user, entry.intent.unit.job())
-    });
+    let is_hopeless = |entry: &&Entry| {
+        let (oracle, office) = (world.oracle.borrow(), world.office.borrow());
+        let is_stuck = entry.aside.is_some() && !entry.is_withdrawing;
+        is_stuck && oracle.is_hopeless(entry.intent.id, app.page.device.owner.id, &office)
+    };
+    let hopeless = app.client.state().entries().find(is_hopeless).cloned();
     if let Some(entry) = hopeless {
         app.page
             .trace(|| format!("withdraws {}", names::id(entry.intent.id.0)));

@@ -138,13 +138,13 @@ fn restore(world: &World) -> Option<()> {
         back_up_perhaps(world, 1.0);
         return None;
     };
-    let mut oracle = world.oracle.borrow_mut();
+    let (mut oracle, in_place) = (world.oracle.borrow_mut(), world.chance(0.5));
     oracle.check_jobs(&world.office.borrow().jobs());
-    world
-        .journal
-        .trace("server", || format!("goes back to backup {number}"));
+    world.journal.trace("server", || {
+        format!("goes back to backup {number}, in place: {in_place}")
+    });
     oracle.restored(number);
-    world.office.borrow_mut().restore(number);
+    world.office.borrow_mut().restore(number, in_place);
     go_down(world);
     Some(())
 }

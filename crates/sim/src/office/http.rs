@@ -1,6 +1,6 @@
 //! One request to the server's router, answered at once.
 
-use super::Office;
+use super::{FIRM, Office};
 use crate::names::{Account, PASSWORD};
 use axum::{
     body::{Body, to_bytes},
@@ -27,8 +27,8 @@ pub struct Request {
     pub path: String,
     pub body: Vec<u8>,
     pub cookies: Option<Cookies>,
-    /// For [`USER_HEADER`].
-    pub identity: String,
+    /// Whose name it is made in.
+    pub user: Option<UserId>,
 }
 
 pub struct Response {
@@ -44,7 +44,7 @@ impl Request {
             path: path.into(),
             body,
             cookies: None,
-            identity: String::new(),
+            user: None,
         }
     }
 
@@ -74,13 +74,16 @@ impl Response {
 impl Office {
     pub fn answer(&self, request: Request) -> Response {
         let cookie_line = request.cookies.map(|it| it.line).unwrap_or_default();
-        let request = http::Request::builder()
+        let mut builder = http::Request::builder();
+        if let Some(user) = request.user {
+            builder = builder.header(USER_HEADER, format!("{FIRM}/{user}"));
+        }
+        let request = builder
             .method(request.method)
             .uri(request.path)
             .header(header::HOST, "localhost")
             .header(header::COOKIE, cookie_line)
             .header(CSRF_HEADER, "1")
-            .header(USER_HEADER, request.identity)
             .extension(ConnectInfo(SocketAddr::from((Ipv4Addr::LOCALHOST, 1))))
             .body(Body::from(request.body))
             .expect("the request is well formed");

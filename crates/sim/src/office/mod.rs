@@ -86,11 +86,21 @@ impl Office {
         copy_folder(&self.path(LIVE), &copy).expect("the folder can be copied");
     }
 
-    pub fn restore(&mut self, number: usize) {
+    /// Written `in_place`, the database is the same file, so the server cannot tell as it starts.
+    pub fn restore(&mut self, number: usize, in_place: bool) {
         self.stop();
         let (copy, live) = (self.path(&number.to_string()), self.path(LIVE));
-        let replaced = fs::remove_dir_all(&live).and_then(|()| copy_folder(&copy, &live));
-        replaced.expect("the folder can be replaced");
+        let replace = || {
+            let kept = self.path(DATABASE);
+            fs::rename(live.join(DATABASE), &kept)?;
+            fs::remove_dir_all(&live)?;
+            fs::create_dir(&live)?;
+            if in_place {
+                fs::rename(&kept, live.join(DATABASE))?;
+            }
+            copy_folder(&copy, &live)
+        };
+        replace().expect("the folder can be replaced");
         self.start();
         self.store_everything();
         self.restores += 1;
@@ -201,7 +211,7 @@ impl Drop for Office {
 }
 
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir(to)?;
+    fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let (from, to) = (entry.path(), to.join(entry.file_name()));

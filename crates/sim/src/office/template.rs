@@ -37,7 +37,9 @@ impl Template {
             anyhow::Ok(())
         })?;
         let db = Connection::open(folder.path().join(DATABASE))?;
-        db.execute("UPDATE firm SET id = $1", [FIRM.to_string()])?;
+        // With no mark, a copy of this file is not taken for a restore.
+        let sql = "UPDATE firm SET id = $1, file_mark = NULL";
+        db.execute(sql, [FIRM.to_string()])?;
         let hash = cheap_hash()?;
         for account in STAFF.iter().chain([&ADMIN]) {
             let (id, role) = (account.id.to_string(), account.role.as_str());

@@ -3,7 +3,7 @@
 use super::{Accepted, Fate, Oracle};
 use crate::{Check, Ending, names, office::Office};
 use jobsheet_client::State;
-use jobsheet_domain::{Event, IntentId, Job, UserId};
+use jobsheet_domain::{Action, Digest, Event, IntentId, Job, UserId};
 use jobsheet_protocol::Changes;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -49,7 +49,7 @@ impl Oracle {
         }
     }
 
-    /// A restore may cost a photo its files only if the device had let its copies go.
+    /// A photo may lack its files only if its author has given up the upload.
     fn check_photos(&self, job: &Job, office: &Office) {
         for happening in &job.timeline {
             let Event::Photo { photo, is_stored } = &happening.event else {
@@ -62,19 +62,36 @@ impl Oracle {
                 Fate::Coalesced { by } => by.is_none_or(|by| self.is_given_up(by)),
                 _ => true,
             });
-            let files = photo.images.both();
-            let was_evicted = files.iter().any(|it| {
-                self.evicted.contains(it.as_str()) && self.confirmed.contains(it.as_str())
-            });
-            let has_files = files.iter().all(|it| office.has_image(job.id, it));
-            let is_excused = is_given_up || (was_evicted && office.restores > 0);
+            let has_files = photo
+                .images
+                .both()
+                .iter()
+                .all(|it| office.has_image(job.id, it));
             self.rule(
                 Check::Photos,
-                is_excused || (has_files && *is_stored),
+                has_files || !is_stored,
+                id,
+                "is marked as stored, and is not",
+            );
+            self.rule(
+                Check::Photos,
+                is_given_up || *is_stored,
                 id,
                 "never arrived",
             );
         }
+    }
+
+    /// Whether this is an upload to a job that is no business of the user's, or of a file that
+    /// the device had let go before a restore lost it.
+    pub fn is_hopeless(&self, id: IntentId, user: UserId, office: &Office) -> bool {
+        let Action::PhotoStored(images) = &self.ledger[&id].intent.action else {
+            return false;
+        };
+        let job = self.ledger[&id].intent.unit.job();
+        let is_lost =
+            |it: &&Digest| self.evicted.contains(it.as_str()) && !office.has_image(job, it);
+        self.model.is_stranger(user, job) || images.both().iter().any(is_lost)
     }
 
     /// Whether the removal of a photo was itself discarded, or lost beyond recall.

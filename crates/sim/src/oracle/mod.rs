@@ -2,6 +2,7 @@
 //! rules of scope: it keeps its own account of what users did and what the server decided.
 
 mod coalescing;
+mod commits;
 mod disk;
 mod ending;
 mod model;
@@ -13,9 +14,9 @@ pub use disk::Cause;
 pub use screen::Screen;
 pub use wire::Decision;
 
-use crate::{Work, journal::Journal, time::DAY_MS};
+use crate::{Check, Work, journal::Journal, names, time::DAY_MS};
 use disk::Disk;
-use jobsheet_domain::{Action, Images, Intent, IntentId, JobId, Role, UserId};
+use jobsheet_domain::{Action, Images, Intent, IntentId, Role, UserId};
 use model::Model;
 use operations::Operations;
 use std::{
@@ -115,10 +116,6 @@ impl Oracle {
         self.model.is_office(user)
     }
 
-    pub fn is_stranger(&self, user: UserId, job: JobId) -> bool {
-        self.model.is_stranger(user, job)
-    }
-
     pub fn last_order(&self) -> i64 {
         self.model.last_order
     }
@@ -165,6 +162,14 @@ impl Oracle {
             has_returned: false,
         };
         self.ledger.insert(accepted.intent.id, accepted);
+    }
+
+    fn rule(&self, check: Check, holds: bool, id: IntentId, complaint: &str) {
+        self.journal
+            .check(check, holds, || match self.ledger.get(&id) {
+                Some(accepted) => format!("{} {complaint}", names::intent(&accepted.intent)),
+                None => format!("{} {complaint}", names::id(id.0)),
+            });
     }
 
     fn entry(&mut self, id: IntentId) -> &mut Accepted {

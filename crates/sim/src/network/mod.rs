@@ -1,12 +1,14 @@
 //! The way from a tab to the server.
 
+mod flight;
+
 use crate::{
-    Check, Fault, Work,
-    device::{Device, Page},
+    Fault,
+    device::Page,
     names,
-    office::{FIRM, Request, Response},
-    world::World,
+    office::{Request, Response},
 };
+use flight::Flight;
 use futures::{StreamExt, channel::mpsc, future::select};
 use jobsheet_client::{
     Answer,
@@ -15,12 +17,10 @@ use jobsheet_client::{
 use jobsheet_domain::Action;
 use jobsheet_protocol::{Envelope, SyncRequest, WIRE_VERSION, paths};
 use serde_json::value::RawValue;
-use std::{cell::Cell, ops::Range, pin::pin, rc::Rc};
+use std::{ops::Range, pin::pin, rc::Rc};
 
 const TIME_OUT_MS: i64 = 15_000;
 const LATENCY_MS: Range<i64> = 5..150;
-/// Often longer than the time-out, so that the retry gets there first.
-const DELAY_MS: Range<i64> = 500..40_000;
 /// What a small proxy lets through, of intents or of an image.
 const SMALL_BYTES: usize = 250;
 
@@ -30,18 +30,6 @@ pub enum Cargo {
     Sync(Rc<SyncRequest>),
     Image(ImageKey),
     Other,
-}
-
-/// One copy of a request, on its way.
-struct Flight {
-    world: Rc<World>,
-    device: Rc<Device>,
-    /// Its place among the device's requests.
-    number: u32,
-    request: Request,
-    cargo: Cargo,
-    /// A restore closes every connection.
-    restores: u32,
 }
 
 impl Page {
@@ -137,80 +125,6 @@ impl Page {
     }
 }
 
-impl Flight {
-    /// Also gives the server's count of changes when it answered.
-    async fn fly(self) -> Option<(Response, u64)> {
-        let (world, device) = (&self.world, &self.device);
-        self.travel(Fault::DroppedRequest, Fault::DelayedRequest)
-            .await?;
-        let office = world.office.borrow();
-        if office.restores != self.restores || office.down_until_ms > world.time.elapsed_ms() {
-            return None;
-        }
-        drop(office);
-        self.arrive(&device.last_arrival, Fault::ReorderedRequest);
-        let reply = (self.serve(), world.office.borrow().changes);
-        self.travel(Fault::DroppedReply, Fault::DelayedReply)
-            .await?;
-        self.arrive(&device.last_reply, Fault::ReorderedReply);
-        Some(reply)
-    }
-
-    async fn travel(&self, drop: Fault, delay: Fault) -> Option<()> {
-        let is_delayed = self.world.strikes(delay, &self.device.name);
-        let time_ms = if is_delayed { DELAY_MS } else { LATENCY_MS };
-        self.world.pause(time_ms).await;
-        (!self.world.strikes(drop, &self.device.name)).then_some(())
-    }
-
-    fn arrive(&self, latest: &Cell<u32>, overtaken: Fault) {
-        if latest.replace(latest.get().max(self.number)) > self.number {
-            self.world.note(overtaken, &self.device.name);
-        }
-    }
-
-    fn serve(&self) -> Response {
-        let (world, journal) = (&self.world, &self.world.journal);
-        let (mut office, mut oracle) = (world.office.borrow_mut(), world.oracle.borrow_mut());
-        let response = office.answer(self.request.clone());
-        let Answer { status, body, .. } = &response.answer;
-        journal.trace("server", || {
-            let refusal = if *status == 200 { "" } else { body };
-            let (device, number) = (&self.device.name, self.number);
-            format!("answers {device}'s r{number} with {status} {refusal}")
-        });
-        journal.check(Check::Health, *status < 500, || format!("{status} {body}"));
-        match &self.cargo {
-            Cargo::Sync(sync) => {
-                journal.count(Work::Exchanges);
-                let decisions = match sync.intents.is_empty() && sync.withdrawals.is_empty() {
-                    true => Vec::new(),
-                    false => office.decisions_after(oracle.last_order()),
-                };
-                if !decisions.is_empty() {
-                    office.changes += 1;
-                    self.hint();
-                }
-                decisions.into_iter().for_each(|it| oracle.decided(it));
-                let caller = self.request.cookies.as_ref().map(|it| it.user);
-                oracle.answered(caller, sync, &response.answer);
-            }
-            Cargo::Image(key) if *status == 200 => oracle.uploaded(key),
-            Cargo::Image(_) | Cargo::Other => {}
-        }
-        response
-    }
-
-    /// As the event stream would, when it works.
-    fn hint(&self) {
-        for other in self.world.devices() {
-            if !Rc::ptr_eq(other, &self.device) && self.world.chance(self.world.mix.hint_chance) {
-                other.wake();
-            }
-        }
-    }
-}
-
 impl Transport for Page {
     async fn exchange(&self, mut sync: SyncRequest) -> Option<Answer> {
         self.world.oracle.borrow_mut().sent(&sync.intents);
@@ -218,7 +132,8 @@ impl Transport for Page {
         if self.suffers(Fault::OutdatedApp) {
             sync.wire = WIRE_VERSION - 1;
         }
-        let request = Request::post(paths::SYNC, &sync);
+        let mut request = Request::post(paths::SYNC, &sync);
+        request.user = Some(sync.user);
         Some(self.send(request, Cargo::Sync(Rc::new(sync))).await?.answer)
     }
 }
@@ -226,7 +141,7 @@ impl Transport for Page {
 impl ImageTransport for Page {
     async fn put(&self, key: &ImageKey, bytes: Vec<u8>) -> Option<Answer> {
         let mut request = Request::new("PUT", &paths::image(key.job, &key.digest), bytes);
-        request.identity = format!("{FIRM}/{}", self.device.owner.id);
+        request.user = Some(self.device.owner.id);
         Some(self.send(request, Cargo::Image(key.clone())).await?.answer)
     }
 
@@ -255,6 +170,9 @@ fn describe(request: &Request, cargo: &Cargo) -> String {
                 text += if is_so { word } else { "" };
             }
             text
+        }
+        Cargo::Image(key) if request.body.is_empty() => {
+            format!("is {:.6} there?", key.digest.as_str())
         }
         Cargo::Image(key) => format!("image {:.6}", key.digest.as_str()),
         Cargo::Other => format!("{} {}", request.method, request.path),

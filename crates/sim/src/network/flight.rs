@@ -1,0 +1,102 @@
+//! A request's way to the server, and its reply's way back.
+
+use super::{Cargo, LATENCY_MS};
+use crate::{
+    Check, Fault, Work,
+    device::Device,
+    office::{Request, Response},
+    world::World,
+};
+use jobsheet_client::Answer;
+use std::{cell::Cell, ops::Range, rc::Rc};
+
+/// Often longer than the time-out, so that the retry gets there first.
+const DELAY_MS: Range<i64> = 500..40_000;
+
+/// One copy of a request, on its way.
+pub struct Flight {
+    pub world: Rc<World>,
+    pub device: Rc<Device>,
+    /// Its place among the device's requests.
+    pub number: u32,
+    pub request: Request,
+    pub cargo: Cargo,
+    /// A restore closes every connection.
+    pub restores: u32,
+}
+
+impl Flight {
+    /// Also gives the server's count of changes when it answered.
+    pub async fn fly(self) -> Option<(Response, u64)> {
+        let (world, device) = (&self.world, &self.device);
+        self.travel(Fault::DroppedRequest, Fault::DelayedRequest)
+            .await?;
+        let office = world.office.borrow();
+        if office.restores != self.restores || office.down_until_ms > world.time.elapsed_ms() {
+            return None;
+        }
+        drop(office);
+        self.arrive(&device.last_arrival, Fault::ReorderedRequest);
+        let reply = (self.serve(), world.office.borrow().changes);
+        self.travel(Fault::DroppedReply, Fault::DelayedReply)
+            .await?;
+        self.arrive(&device.last_reply, Fault::ReorderedReply);
+        Some(reply)
+    }
+
+    async fn travel(&self, drop: Fault, delay: Fault) -> Option<()> {
+        let is_delayed = self.world.strikes(delay, &self.device.name);
+        let time_ms = if is_delayed { DELAY_MS } else { LATENCY_MS };
+        self.world.pause(time_ms).await;
+        (!self.world.strikes(drop, &self.device.name)).then_some(())
+    }
+
+    fn arrive(&self, latest: &Cell<u32>, overtaken: Fault) {
+        if latest.replace(latest.get().max(self.number)) > self.number {
+            self.world.note(overtaken, &self.device.name);
+        }
+    }
+
+    fn serve(&self) -> Response {
+        let (world, journal) = (&self.world, &self.world.journal);
+        let (mut office, mut oracle) = (world.office.borrow_mut(), world.oracle.borrow_mut());
+        let response = office.answer(self.request.clone());
+        let Answer { status, body, .. } = &response.answer;
+        journal.trace("server", || {
+            let refusal = if *status == 200 { "" } else { body };
+            let (device, number) = (&self.device.name, self.number);
+            format!("answers {device}'s r{number} with {status} {refusal}")
+        });
+        journal.check(Check::Health, *status < 500, || format!("{status} {body}"));
+        match &self.cargo {
+            Cargo::Sync(sync) => {
+                journal.count(Work::Exchanges);
+                let decisions = match sync.intents.is_empty() && sync.withdrawals.is_empty() {
+                    true => Vec::new(),
+                    false => office.decisions_after(oracle.last_order()),
+                };
+                if !decisions.is_empty() {
+                    office.changes += 1;
+                    self.hint();
+                }
+                decisions.into_iter().for_each(|it| oracle.decided(it));
+                let caller = self.request.cookies.as_ref().map(|it| it.user);
+                oracle.answered(caller, sync, &response.answer);
+            }
+            Cargo::Image(key) if *status == 200 && !self.request.body.is_empty() => {
+                oracle.uploaded(key)
+            }
+            Cargo::Image(_) | Cargo::Other => {}
+        }
+        response
+    }
+
+    /// As the event stream would, when it works.
+    fn hint(&self) {
+        for other in self.world.devices() {
+            if !Rc::ptr_eq(other, &self.device) && self.world.chance(self.world.mix.hint_chance) {
+                other.wake();
+            }
+        }
+    }
+}
