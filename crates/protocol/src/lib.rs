@@ -40,6 +40,9 @@ pub const CSRF_HEADER: &str = "x-jobsheet";
 /// too, so that another firm's server can say so without reading the body.
 pub const USER_HEADER: &str = "x-jobsheet-user";
 
+/// Every reply under `/api` carries this if the server has a public origin, and names it.
+pub const ORIGIN_HEADER: &str = "x-jobsheet-origin";
+
 pub mod paths {
     use jobsheet_domain::{Digest, JobId};
 

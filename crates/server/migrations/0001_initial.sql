@@ -14,7 +14,9 @@ CREATE TABLE firm (
     file_mark      TEXT,
     -- When the last restore was noticed, and which one an admin last dismissed.
     restored_ms    BIGINT  NOT NULL DEFAULT 0,
-    checked_ms     BIGINT  NOT NULL DEFAULT 0
+    checked_ms     BIGINT  NOT NULL DEFAULT 0,
+    -- Removals up to this may have gone from the feeds, and commits before it from their table.
+    trimmed_version BIGINT NOT NULL DEFAULT 0
 );
 
 -- The last version of each commit. A cursor is recognised by its version and token.
@@ -24,6 +26,12 @@ CREATE TABLE commits (
     device_id TEXT,
     -- Whom to tell, separated by spaces. NULL is everyone.
     audiences TEXT
+);
+
+-- Where the history stood on each day that a server ran, in days since 1970.
+CREATE TABLE days (
+    day     BIGINT PRIMARY KEY,
+    version BIGINT NOT NULL
 );
 
 CREATE TABLE users (
@@ -155,3 +163,12 @@ CREATE INDEX audit_resolutions ON audit (resolves, unit_id) WHERE resolves IS NO
 CREATE INDEX audit_by_service ON audit (device_id, counter)
     WHERE user_id = '00000000-0000-0000-0000-000000000000'
     AND device_id <> '00000000-0000-0000-0000-000000000000';
+
+-- What retention leaves of a row of audit: enough to answer a repeat. No id is in both.
+CREATE TABLE tombstones (
+    intent_id TEXT PRIMARY KEY,
+    user_id   TEXT NOT NULL,
+    unit_id   TEXT NOT NULL,
+    done_ms   BIGINT,
+    rejection TEXT
+);

@@ -1,11 +1,13 @@
 //! A running installation: what every request shares, and the work that goes on between them.
 
 use crate::{
-    Clock, Error, NewAccount, Storage,
+    Clock, Error, NewAccount, Policy, Storage,
     accounts::{self, password::Hasher, secret, throttle::Throttle},
     demo, http,
     images::Images,
+    metrics::Metrics,
     notices::Notices,
+    rate::Rate,
     services,
     store::{Store, firm, history, lineage, users},
     sweep,
@@ -24,6 +26,14 @@ pub struct Config {
     pub is_demo: bool,
     /// Whether every request comes through an HTTPS proxy that sets `X-Forwarded-For`.
     pub is_behind_proxy: bool,
+    pub policy: Policy,
+}
+
+impl Config {
+    /// Whether browsers reach the server over TLS, its own or a proxy's.
+    pub(crate) fn is_https(&self) -> bool {
+        self.is_behind_proxy || self.policy.has_tls
+    }
 }
 
 #[derive(Clone)]
@@ -36,6 +46,8 @@ pub struct Server {
     pub(crate) notices: Arc<Notices>,
     pub(crate) hasher: Hasher,
     pub(crate) throttle: Arc<Throttle>,
+    pub(crate) rate: Option<Arc<Rate>>,
+    pub(crate) metrics: Arc<Metrics>,
     pub(crate) stopping: CancellationToken,
     setup_token: Option<Arc<str>>,
 }
@@ -68,7 +80,10 @@ impl Server {
         let mut db = store.reader().await?;
         let needs_setup = !config.is_demo && !users::has_admin(&mut db).await?;
         let version = history::head(&mut db).await?.mark.version;
+        let per_minute = config.policy.requests_per_minute;
         let server = Self {
+            rate: per_minute.map(|it| Rate::new(it, clock.clone()).into()),
+            metrics: Metrics::new(store.decided.clone()).into(),
             config: Arc::new(config),
             store,
             images,
@@ -90,6 +105,11 @@ impl Server {
         http::router(self, app)
     }
 
+    /// `/metrics`, for a listener that the public cannot reach.
+    pub fn metrics_router(&self) -> Router {
+        http::metrics::router(self)
+    }
+
     /// The secret in the set-up link, if there was no admin at start-up. It is never stored.
     pub fn setup_token(&self) -> Option<&str> {
         self.setup_token.as_deref()
@@ -101,7 +121,9 @@ impl Server {
 
     /// Does the hourly upkeep now.
     pub async fn sweep(&self) -> Result<(), Error> {
-        Ok(sweep::sweep(&self.store, self.clock.now_ms()).await?)
+        self.rate.iter().for_each(|rate| rate.tidy());
+        let retain_days = self.config.policy.retain_days;
+        Ok(sweep::sweep(&self.store, retain_days, self.clock.now_ms()).await?)
     }
 
     /// Raises the jobs that recurring services have due, without waiting for the background work.

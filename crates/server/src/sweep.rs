@@ -1,21 +1,54 @@
-//! Upkeep: long-settled jobs leave devices, and expired sessions leave the database.
+//! Upkeep: long-settled jobs leave devices, expired sessions leave the database, and old history is
+//! trimmed.
 
 use crate::{
+    clock::DAY_MS,
     commit::Sites,
     store::{
         self, Store,
         feed::{self, Feed, FeedRow},
-        history::Notice,
-        jobs, sessions,
+        history::{self, Notice, Version},
+        jobs, retention, sessions,
     },
 };
+use std::num::NonZeroU32;
 
 /// Jobs in one transaction, so that a sync never waits long for the lock.
 const CHUNK_JOBS: i64 = 500;
+/// No version names more than one job or commit, so this bounds a transaction in the same way.
+const CHUNK_VERSIONS: i64 = 500;
 
-pub async fn sweep(store: &Store, now_ms: i64) -> store::Result<()> {
+pub async fn sweep(
+    store: &Store,
+    retain_days: Option<NonZeroU32>,
+    now_ms: i64,
+) -> store::Result<()> {
     while retire_chunk(store, now_ms).await? {}
-    sessions::remove_expired(store, now_ms).await
+    sessions::remove_expired(store, now_ms).await?;
+    retention::note_day(store, now_ms / DAY_MS).await?;
+    let Some(days) = retain_days else {
+        return Ok(());
+    };
+    let horizon = retention::horizon(&mut *store.reader().await?, days.get()).await?;
+    if let Some(horizon) = horizon {
+        while trim_chunk(store, horizon).await? {}
+    }
+    Ok(())
+}
+
+/// Says whether there was anything to trim.
+async fn trim_chunk(store: &Store, horizon: Version) -> store::Result<bool> {
+    let mut writing = store.write().await?;
+    let from = history::head(writing.db()).await?.trimmed_version;
+    if from >= horizon {
+        return Ok(false);
+    }
+    let to = horizon.min(from + CHUNK_VERSIONS);
+    let receipts = retention::trim(writing.db(), from, to).await?;
+    let version = writing.version + 1;
+    writing.commit(version, &Notice::of(None, &[])).await?;
+    tracing::info!(receipts, "trimmed old history");
+    Ok(true)
 }
 
 /// Says whether there was anything to retire.

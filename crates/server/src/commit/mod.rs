@@ -107,6 +107,8 @@ async fn stage(
         plan.feed.extend(site_rows);
         let notice = Notice::of(Some(author.device), &plan.feed);
         writing.advance(version, &notice).await?;
+        let decided = plan.decisions.into_iter().map(|it| it.outcome);
+        writing.decided.extend(decided);
     }
     Ok(plan.outcomes)
 }

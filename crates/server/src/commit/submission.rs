@@ -13,12 +13,19 @@ pub struct Author {
 pub enum Submission {
     Intent(Envelope),
     Withdrawal(Withdrawal),
+    /// What retention has left of one of those, in an [`Entry`]. A withdrawal has no `done_ms`.
+    Tombstone {
+        id: IntentId,
+        unit: UnitId,
+        done_ms: Option<i64>,
+    },
 }
 
 impl Submission {
     pub fn id(&self) -> IntentId {
         match self {
             Self::Intent(Envelope { id, .. }) | Self::Withdrawal(Withdrawal { id, .. }) => *id,
+            Self::Tombstone { id, .. } => *id,
         }
     }
 
@@ -27,6 +34,7 @@ impl Submission {
             Self::Intent(Envelope { unit, .. }) | Self::Withdrawal(Withdrawal { unit, .. }) => {
                 *unit
             }
+            Self::Tombstone { unit, .. } => *unit,
         }
     }
 
@@ -34,13 +42,14 @@ impl Submission {
         match self {
             Self::Intent(envelope) => envelope.counter,
             Self::Withdrawal(withdrawal) => withdrawal.counter,
+            Self::Tombstone { .. } => 0,
         }
     }
 
     pub fn envelope(&self) -> Option<&Envelope> {
         match self {
             Self::Intent(envelope) => Some(envelope),
-            Self::Withdrawal(_) => None,
+            Self::Withdrawal(_) | Self::Tombstone { .. } => None,
         }
     }
 
@@ -58,6 +67,12 @@ impl Submission {
 
     /// The device and counter are left out: they say how an intent travelled, not what it means.
     fn is_repeat_of(&self, first: &Self) -> bool {
+        // The millisecond tells a second import of a row from a repeat of the first.
+        if let (Some(again), Self::Tombstone { done_ms, .. }) = (self.envelope(), first)
+            && done_ms.is_some_and(|done_ms| done_ms != again.done_ms)
+        {
+            return false;
+        }
         let (Some(again), Some(first)) = (self.envelope(), first.envelope()) else {
             return self.unit() == first.unit();
         };

@@ -1,6 +1,6 @@
 //! Who is calling: their address, their cookies and their session.
 
-use super::guard::is_for_loopback;
+use super::{guard::is_for_loopback, limit};
 use crate::{
     Error, Server,
     accounts::{
@@ -50,7 +50,7 @@ impl FromRequestParts<Server> for Caller {
                 address: forwarded.unwrap_or(peer.ip()),
                 pass: cookie(headers, PASS_COOKIE),
             },
-            is_secure: is_behind_proxy || !is_for_loopback(headers),
+            is_secure: server.config.is_https() || !is_for_loopback(headers),
         })
     }
 }
@@ -79,7 +79,8 @@ impl Caller {
     }
 }
 
-/// Gives the handler the caller's [`Session`](sessions::Session), and renews it when due.
+/// Gives the handler the caller's [`Session`](sessions::Session), unless they are over their rate,
+/// and renews it when due.
 pub async fn require_session(
     State(server): State<Server>,
     caller: Caller,
@@ -94,6 +95,8 @@ pub async fn require_session(
         Standing::Disabled => return Err(ApiError::Disabled.into()),
         Standing::Ended => return Err(ApiError::SignedOut.into()),
     };
+    let charged = limit::charge(&server, "device", &session.token_hash);
+    charged.map_err(|retry_after_s| ApiError::RateLimited { retry_after_s })?;
     let is_renewed = sign_in::renew(&server.store, &session, now_ms).await;
     request.extensions_mut().insert(session);
     let cookie = is_renewed.then(|| caller.keep_session(token));

@@ -1,5 +1,6 @@
 //! Accepting connections. `axum::serve` would do, but it waits for ever for a request's head.
 
+use super::Tls;
 use axum::{Extension, Router, extract::ConnectInfo, serve::Listener};
 use hyper::server::conn::http1;
 use hyper_util::{
@@ -9,6 +10,7 @@ use hyper_util::{
 };
 use std::{pin::pin, time::Duration};
 use tokio::net::TcpListener;
+use tokio_util::either::Either;
 use tower::Layer;
 
 /// Also ends an idle connection, such as one from a phone that lost its signal. It is longer than
@@ -17,7 +19,12 @@ const HEAD_TIMEOUT: Duration = Duration::from_secs(150);
 /// How long requests in progress get to finish. One that is cut off is simply sent again.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
-pub async fn accept_until(stop: impl Future<Output = ()>, mut listener: TcpListener, app: Router) {
+pub async fn accept_until(
+    stop: impl Future<Output = ()>,
+    mut listener: TcpListener,
+    tls: Option<Tls>,
+    app: Router,
+) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())
         .header_read_timeout(HEAD_TIMEOUT);
@@ -33,7 +40,19 @@ pub async fn accept_until(stop: impl Future<Output = ()>, mut listener: TcpListe
             tracing::debug!(%error, "cannot turn off Nagle's algorithm");
         }
         let service = TowerToHyperService::new(Extension(ConnectInfo(peer)).layer(app.clone()));
-        tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(socket), service)));
+        let (watcher, http, tls) = (connections.watcher(), http.clone(), tls.clone());
+        // The handshake too, so that a slow one keeps no one else waiting.
+        tokio::spawn(async move {
+            let stream = match tls {
+                Some(tls) => match tls.accept(socket).await {
+                    Ok(stream) => Either::Left(stream),
+                    Err(error) => return tracing::debug!(%error, "a TLS handshake failed"),
+                },
+                None => Either::Right(socket),
+            };
+            let connection = http.serve_connection(TokioIo::new(stream), service);
+            drop(watcher.watch(connection).await);
+        });
     }
     drop(listener);
     let finished = tokio::time::timeout(SHUTDOWN_GRACE, connections.shutdown());
@@ -54,6 +73,7 @@ mod tests {
         tokio::spawn(accept_until(
             std::future::pending(),
             listener,
+            None,
             Router::new(),
         ));
         let mut client = TcpStream::connect(address).await.unwrap();

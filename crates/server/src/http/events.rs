@@ -2,6 +2,7 @@
 
 use crate::{
     Server,
+    metrics::OpenStream,
     notices::Cause,
     store::sessions::{self, Session, Standing},
 };
@@ -30,6 +31,7 @@ pub async fn stream(
     // Listening starts before the first byte, so a client that syncs on opening misses nothing.
     let listener = Listener {
         notices: server.notices.listen(audience),
+        _counted: server.metrics.open_stream(),
         audience,
         token_hash: session.token_hash,
         server,
@@ -49,6 +51,7 @@ struct Listener {
     token_hash: String,
     audience: Audience,
     notices: broadcast::Receiver<Cause>,
+    _counted: OpenStream,
 }
 
 impl Listener {

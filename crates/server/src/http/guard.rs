@@ -1,15 +1,15 @@
 //! What is checked on the way in, and added on the way out.
 
 use super::v1::{self, Problem};
-use crate::{Error, Server};
+use crate::{Error, Server, policy::is_loopback_host};
 use axum::{
     extract::{MatchedPath, Request, State},
     http::{HeaderMap, HeaderName, HeaderValue, header, uri::Authority},
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::{AppendHeaders, IntoResponse, Response},
 };
-use jobsheet_protocol::{ApiError, CSRF_HEADER, paths};
-use std::{net::IpAddr, time::Instant};
+use jobsheet_protocol::{ApiError, CSRF_HEADER, ORIGIN_HEADER, paths};
+use std::time::Instant;
 
 const NO_STORE: (HeaderName, &str) = (header::CACHE_CONTROL, "no-store");
 
@@ -27,13 +27,36 @@ const SECURITY_HEADERS: [(&str, &str); 6] = [
     ("x-frame-options", "DENY"),
 ];
 
-pub async fn add_security_headers(request: Request, next: Next) -> Response {
+/// A year, and for this host alone.
+const HSTS: (&str, &str) = ("strict-transport-security", "max-age=31536000");
+
+pub async fn add_security_headers(
+    State(server): State<Server>,
+    request: Request,
+    next: Next,
+) -> Response {
+    // A browser applies it to every port, so on localhost it would break other programs.
+    let is_strict = server.config.is_https() && !is_for_loopback(request.headers());
     let mut response = next.run(request).await;
-    for (name, value) in SECURITY_HEADERS {
+    for (name, value) in SECURITY_HEADERS
+        .into_iter()
+        .chain(is_strict.then_some(HSTS))
+    {
         let value = HeaderValue::from_static(value);
         response.headers_mut().insert(name, value);
     }
     response
+}
+
+/// The app compares it with its own. A redirect from here would strand whatever is queued there.
+pub async fn name_public_origin(
+    State(server): State<Server>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let origin = server.config.policy.public_origin.as_ref();
+    let header = origin.map(|origin| (ORIGIN_HEADER, origin.to_string()));
+    (AppendHeaders(header), next.run(request).await).into_response()
 }
 
 /// Listening on loopback is not enough: a web page can point its own name at 127.0.0.1.
@@ -101,9 +124,5 @@ pub fn is_for_loopback(headers: &HeaderMap) -> bool {
     let Some(Ok(authority)) = host.map(|host| Authority::try_from(host.as_bytes())) else {
         return false;
     };
-    let host = authority.host().trim_matches(['[', ']']).to_lowercase();
-    match host.parse::<IpAddr>() {
-        Ok(address) => address.is_loopback(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
-    }
+    is_loopback_host(authority.host())
 }

@@ -10,11 +10,15 @@ mod events;
 mod firm;
 mod guard;
 mod images;
+mod limit;
+pub mod metrics;
 mod refusal;
 mod role;
+mod tls;
 mod v1;
 
 pub use connections::accept_until;
+pub use tls::{Tls, TlsFiles};
 
 use crate::{
     Error, Server,
@@ -40,7 +44,11 @@ pub fn router(server: &Server, app: Router) -> Router {
     api(server)
         .fallback_service(app)
         .layer(from_fn_with_state(server.clone(), guard::keep_demo_local))
-        .layer(from_fn(guard::add_security_headers))
+        .layer(from_fn_with_state(
+            server.clone(),
+            guard::add_security_headers,
+        ))
+        .layer(from_fn_with_state(server.clone(), metrics::count))
 }
 
 fn api(server: &Server) -> Router {
@@ -70,10 +78,14 @@ fn api(server: &Server) -> Router {
         .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
         .layer(from_fn(guard::refuse_cross_site))
         // Outside that guard, as no cookie can write there.
-        .merge(v1::router(server))
+        .merge(v1::router(server).layer(from_fn_with_state(server.clone(), limit::limit_api)))
         // Its default predicate leaves event streams and images alone.
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(GZIP_LEVEL)))
         .layer(from_fn(guard::log_and_forbid_caching))
+        .layer(from_fn_with_state(
+            server.clone(),
+            guard::name_public_origin,
+        ))
         .with_state(server.clone())
 }
 

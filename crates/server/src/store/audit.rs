@@ -1,4 +1,4 @@
-//! The audit trail, whose rows are also the receipts.
+//! The audit trail, whose rows are also the receipts, and the tombstones of its old rows.
 
 use super::{Connection, FromRow, Result, Row, Value, params, to_json, unreadable, values};
 use crate::commit::{Author, Decision, Entry, Submission};
@@ -32,6 +32,20 @@ impl FromRow for Entry {
     }
 }
 
+struct Buried(Entry);
+
+impl FromRow for Buried {
+    fn from_row(row: &Row) -> Result<Self> {
+        let id = row.get("intent_id")?;
+        let (unit, done_ms) = (row.get("unit_id")?, row.get("done_ms")?);
+        Ok(Self(Entry {
+            user: row.get("user_id")?,
+            submission: Submission::Tombstone { id, unit, done_ms },
+            outcome: outcome(id, row.get("rejection")?)?,
+        }))
+    }
+}
+
 fn outcome(id: IntentId, rejection: Option<&str>) -> Result<Outcome> {
     rejection.map_or(Ok(Outcome::Applied), |json| {
         let rejection = rejection_or_unknown(&mut serde_json::Deserializer::from_str(json));
@@ -53,14 +67,14 @@ pub async fn entries_by_id(
     db: &mut Connection,
     ids: &[IntentId],
 ) -> Result<HashMap<IntentId, Entry>> {
+    // In this order, as a row only ever moves from the first table to the second.
     let head = "SELECT * FROM audit WHERE intent_id";
-    let entries = db
-        .all_among::<Entry>(head, params![], ids)
-        .await?
-        .into_iter();
-    Ok(entries
-        .map(|entry| (entry.submission.id(), entry))
-        .collect())
+    let mut entries: Vec<Entry> = db.all_among(head, params![], ids).await?;
+    let head = "SELECT * FROM tombstones WHERE intent_id";
+    let buried = db.all_among(head, params![], ids).await?;
+    entries.extend(buried.into_iter().map(|Buried(entry)| entry));
+    let by_id = entries.into_iter().map(|it| (it.submission.id(), it));
+    Ok(by_id.collect())
 }
 
 /// `user`'s receipts among `ids`, each with the unit that it names.
@@ -69,9 +83,13 @@ pub async fn receipts(
     user: UserId,
     ids: &[IntentId],
 ) -> Result<Vec<(Receipt, UnitId)>> {
-    let head = "SELECT intent_id, unit_id, rejection FROM audit WHERE user_id = $1 AND intent_id";
-    let rows: Vec<(IntentId, UnitId, Option<String>)> =
-        db.all_among(head, params![user], ids).await?;
+    let mut rows = Vec::<(IntentId, UnitId, Option<String>)>::new();
+    for table in ["audit", "tombstones"] {
+        let head = format!(
+            "SELECT intent_id, unit_id, rejection FROM {table} WHERE user_id = $1 AND intent_id"
+        );
+        rows.extend(db.all_among(&head, params![user], ids).await?);
+    }
     let receipts = rows.into_iter().map(|(id, unit, rejection)| {
         let outcome = outcome(id, rejection.as_deref())?;
         Ok((Receipt { id, outcome }, unit))

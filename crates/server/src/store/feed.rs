@@ -1,6 +1,6 @@
 //! The change feeds: for each, the latest change to each unit that it has ever held.
 
-use super::{Column, Connection, Param, Result, Value, history::Version, params, values};
+use super::{Column, Connection, Param, Result, Value, history::Version, jobs, params, values};
 use jobsheet_domain::{Audience, Kind, Record, UnitId, UserId};
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
@@ -98,7 +98,8 @@ pub struct FeedRow {
 
 pub type Holders = HashMap<UnitId, BTreeSet<Audience>>;
 
-/// Those of `units` that have ever been `engineer`'s.
+/// Those of `units` that have ever been `engineer`'s. Retention drops the row of a job that still
+/// names them.
 pub async fn ever_held(
     db: &mut Connection,
     engineer: UserId,
@@ -106,7 +107,12 @@ pub async fn ever_held(
 ) -> Result<HashSet<UnitId>> {
     let head = "SELECT unit_id FROM feed WHERE audience = $1 AND unit_id";
     let rows = db.all_among(head, params![engineer], units).await?;
-    Ok(rows.into_iter().map(|(unit,)| unit).collect())
+    let mut held = HashSet::from_iter(rows.into_iter().map(|(unit,)| unit));
+    let rest = Vec::from_iter(units.iter().copied().filter(|unit| !held.contains(unit)));
+    let rest = jobs::load(db, &rest).await?.into_iter();
+    let named = rest.filter(|(_, job)| job.is_for(Audience::Engineer(engineer)));
+    held.extend(named.map(|(unit, _)| unit));
+    Ok(held)
 }
 
 /// Who holds each of these jobs or sites now.

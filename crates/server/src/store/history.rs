@@ -6,6 +6,7 @@ use super::{
     params, unreadable,
 };
 use jobsheet_domain::{Audience, DeviceId, People};
+use jobsheet_protocol::Outcome;
 use std::{collections::BTreeSet, sync::Arc};
 
 /// A place in the database's history. Version order is commit order.
@@ -22,6 +23,8 @@ pub struct Head {
     pub mark: Mark,
     /// The commit that last changed anyone in the firm.
     pub people_version: Version,
+    /// The feeds may have lost the removals up to this.
+    pub trimmed_version: Version,
 }
 
 /// Who should hear of a commit.
@@ -51,6 +54,8 @@ pub struct Writing<'a> {
     /// The last version that has been issued.
     pub version: Version,
     has_advanced: bool,
+    /// Counted in the metrics once they are durable.
+    pub decided: Vec<Outcome>,
 }
 
 impl Store {
@@ -65,6 +70,7 @@ impl Store {
             transaction,
             version,
             has_advanced: false,
+            decided: Vec::new(),
         })
     }
 }
@@ -91,6 +97,9 @@ impl Writing<'_> {
             self.transaction.execute(sql, params![self.version]).await?;
             self.transaction.commit().await?;
             self.store.committed.notify_one();
+            self.decided
+                .iter()
+                .for_each(|it| self.store.decided.count(it));
         }
         Ok(())
     }
@@ -124,11 +133,12 @@ pub(super) async fn append(db: &mut Connection, version: Version, notice: &Notic
 
 pub async fn head(db: &mut Connection) -> Result<Head> {
     let sql = "SELECT version, (SELECT token FROM commits WHERE version = firm.version),
-        people_version FROM firm";
-    let (version, token, people_version) = db.one(sql, params![]).await?;
+        people_version, trimmed_version FROM firm";
+    let (version, token, people_version, trimmed_version) = db.one(sql, params![]).await?;
     Ok(Head {
         mark: Mark { version, token },
         people_version,
+        trimmed_version,
     })
 }
 

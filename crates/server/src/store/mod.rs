@@ -16,6 +16,7 @@ pub mod jobs;
 pub mod lineage;
 pub mod pages;
 pub mod records;
+pub mod retention;
 mod schema;
 mod search;
 pub mod services;
@@ -28,7 +29,7 @@ pub use copy::copy;
 pub use folder::{create_folder, database_files, database_path, photos_path, prepare_photos};
 pub use sql::{Connection, Error, Result};
 
-use crate::{Storage, commit::Queue};
+use crate::{Storage, commit::Queue, metrics::Decided};
 use anyhow::Context;
 use sql::{
     Column, Database, FromRow, Lease, Param, Pool, Query, Row, Transaction, Value, params, values,
@@ -48,6 +49,7 @@ pub struct Store {
     pub waiting: Arc<Queue>,
     /// On the data folder, if the database is there.
     lock: Option<Arc<custody::Lock>>,
+    pub decided: Decided,
 }
 
 impl Store {
@@ -78,6 +80,7 @@ impl Store {
             roster: Arc::default(),
             waiting: Arc::default(),
             lock,
+            decided: Decided::default(),
         };
         let mut transaction = store.begin().await?;
         schema::migrate(&mut transaction).await?;

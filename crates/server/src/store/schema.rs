@@ -10,6 +10,7 @@ const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001_initial.sql")
 pub const TABLES: &[(&str, &[&str])] = &[
     ("firm", &["only_row"]),
     ("commits", &["version"]),
+    ("days", &["day"]),
     ("users", &["id"]),
     ("sessions", &["token_hash"]),
     ("invitations", &["email"]),
@@ -20,6 +21,7 @@ pub const TABLES: &[(&str, &[&str])] = &[
     ("records", &["id"]),
     ("feed", &["unit_id", "audience"]),
     ("audit", &["intent_id"]),
+    ("tombstones", &["intent_id"]),
 ];
 
 /// For a transaction that holds the writers' lock, so that servers may start together.

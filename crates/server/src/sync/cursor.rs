@@ -73,6 +73,14 @@ impl Bookmark {
 }
 
 impl Place {
+    /// The device has yet to hear of the removals after this.
+    pub fn removals_after(&self) -> Version {
+        match self.stage {
+            Stage::Near(origin) | Stage::Far(origin) | Stage::Catalogue(origin) => origin.version,
+            Stage::Following => self.after,
+        }
+    }
+
     fn decode(fields: &[i64], head: Version) -> Option<Self> {
         let (&[scope, people_version, after], stage) = fields.split_first_chunk()?;
         let stage = match *stage {

@@ -43,6 +43,7 @@ impl Pull<'_> {
     ) -> store::Result<(Changes<Box<RawValue>, Box<RawValue>>, Place)> {
         let is_office = self.audience == Audience::Office;
         let place = place.filter(|place| place.is_office == is_office);
+        let place = place.filter(|place| place.removals_after() >= self.head.trimmed_version);
         let mut turn = match place {
             Some(place) => self.page(place.stage, place.after).await?,
             None => self.first_page().await?,

@@ -6,7 +6,7 @@ use jobsheet_protocol::Cursor;
 
 pub enum Verdict {
     Known(Bookmark),
-    /// Garbled, made up, or from before a restore that has been noticed.
+    /// Garbled, made up, from before a restore that has been noticed, or too old to check.
     Unknown,
     /// The database issued it for a commit that it now lacks, so it has been restored unawares.
     Lost {
@@ -28,6 +28,10 @@ pub async fn recognise(
     Ok(match history::contains(db, bookmark.head).await? {
         // A restore may have lost photos and no commit, so it has every device check its own.
         true if voucher.restored_ms == lineage.restored_ms => Verdict::Known(bookmark),
+        // Retention took the commit, or would have: its absence shows no restore, and excludes none.
+        false if bookmark.head.version < history::head(db).await?.trimmed_version => {
+            Verdict::Unknown
+        }
         false if issued_ms > lineage.restored_ms && voucher.is_genuine(lineage, bookmark.head) => {
             Verdict::Lost { issued_ms }
         }

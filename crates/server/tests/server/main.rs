@@ -18,6 +18,7 @@ mod guards;
 mod health;
 mod images;
 mod import;
+mod operating;
 mod paging;
 mod passwords;
 mod records;

@@ -131,6 +131,7 @@ async fn two_servers_catch_up_on_downtime_once() {
         storage: jobsheet::Storage::folder(contract.firm.data()),
         is_demo: false,
         is_behind_proxy: false,
+        policy: Default::default(),
     };
     contract.firm.advance(20 * DAY_MS);
     let clock = Clock::new(|| START_MS + 20 * DAY_MS + 1);

@@ -84,7 +84,12 @@ impl Link {
             _ => {}
         }
         let body = String::from_utf8(reply.body.to_vec()).unwrap();
-        Some(answer(reply.status.as_u16(), body))
+        let wait = reply.headers.get("retry-after");
+        let wait_s = wait.map(|it| it.to_str().unwrap().parse::<u32>().unwrap());
+        Some(Answer {
+            retry_after_ms: wait_s.map(|wait_s| wait_s * 1_000),
+            ..answer(reply.status.as_u16(), body)
+        })
     }
 }
 

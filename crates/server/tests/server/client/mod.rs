@@ -1,5 +1,6 @@
 //! The real sync client against the real server, over a link that misbehaves on cue.
 
+mod absence;
 mod attention;
 mod backup;
 mod convergence;
@@ -11,6 +12,7 @@ mod link;
 mod memory;
 mod photos;
 mod purge;
+mod rate;
 mod records;
 mod recovery;
 mod refill;

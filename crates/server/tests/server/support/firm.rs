@@ -34,6 +34,7 @@ impl Firm {
             storage: Storage::folder(folder.path().join("data")),
             is_demo: false,
             is_behind_proxy: false,
+            policy: Default::default(),
         };
         adjust(&mut config);
         let (link, now_ms) = (Link::default(), Arc::new(AtomicI64::new(START_MS)));
