@@ -59,11 +59,12 @@ enum Reply {
 pub struct Parser(Port);
 
 impl Parser {
-    pub async fn start(request: &Request) -> Result<Self, Obstacle> {
+    /// `original` stands in for a copy that could not be stored.
+    pub async fn start(request: &Request, original: Option<&Blob>) -> Result<Self, Obstacle> {
         let port = Port::to_new_worker(OFFICE_SCRIPT, NAME);
         let mut parser = Self(port.map_err(|_| Obstacle::stopped())?);
         parser.reply().await?;
-        parser.0.send(request, None);
+        parser.0.send(request, original);
         Ok(parser)
     }
 
@@ -107,8 +108,11 @@ pub fn serve_parser() -> bool {
 }
 
 async fn answer(port: &mut Port) -> Result<(), Obstacle> {
-    let (request, _): (Request, _) = port.receive().await.ok_or_else(Obstacle::stopped)?;
-    let file = files::read(&request.file).await.ok().flatten();
+    let (request, original): (Request, _) = port.receive().await.ok_or_else(Obstacle::stopped)?;
+    let file = match original {
+        Some(original) => files::bytes(&original).await.ok(),
+        None => files::read(&request.file).await.ok().flatten(),
+    };
     let file = file.ok_or_else(|| Obstacle::plain(words::FILE_LOST))?;
     time::use_zone(&request.zone);
     let zone = Zone::with_offsets(time::ZONE.offset_ms);

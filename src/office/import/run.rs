@@ -39,6 +39,8 @@ pub struct Import {
     shelf: Shelf,
     saved: RwSignal<Saved>,
     reading: StoredValue<Option<AbortHandle>>,
+    /// The user's own file, where the browser can store no copy. A reload loses it.
+    original: StoredValue<Option<Blob>, LocalStorage>,
     pub phase: RwSignal<Phase>,
     /// The last that could be made of this file.
     pub preview: RwSignal<Option<Preview>>,
@@ -66,6 +68,7 @@ impl Import {
             shelf,
             saved: RwSignal::new(shelf.load()),
             reading: StoredValue::new(None),
+            original: StoredValue::new_local(None),
             phase: RwSignal::default(),
             preview: RwSignal::default(),
             bad_rows: StoredValue::new_local(None),
@@ -90,7 +93,13 @@ impl Import {
         }
         self.phase.set(Phase::Reading);
         spawn_local(async move {
-            match files::store(&self.session.tab().sign_in.database(), &file).await {
+            let stored = if files::can_store().await {
+                files::store(&self.session.tab().sign_in.database(), &file).await
+            } else {
+                self.original.set_value(Some(file.clone().into()));
+                Ok(String::new())
+            };
+            match stored {
                 Ok(id) => {
                     let staged = Staged {
                         id,
@@ -218,7 +227,7 @@ impl Import {
             zone: state.time_zone().to_owned(),
             after_line,
         });
-        Parser::start(&request).await
+        Parser::start(&request, self.original.get_value().as_ref()).await
     }
 
     fn halt(self, obstacle: Obstacle) {
@@ -232,6 +241,7 @@ impl Import {
     }
 
     fn unstage(self) {
+        self.original.set_value(None);
         if let Some(file) = untrack(|| self.file()) {
             self.save(|saved| saved.file = None);
             // A copy that cannot be removed costs only its space.

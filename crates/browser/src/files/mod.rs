@@ -39,6 +39,11 @@ pub struct Metadata {
     temporary: String,
 }
 
+/// WebKitGTK has no such file system, and some browsers withhold it from a private window.
+pub async fn can_store() -> bool {
+    opfs::root().await.is_ok()
+}
+
 /// Stores `blob` for the user of `database`, off the main thread. Gives the file's id.
 pub async fn store(database: &str, blob: &Blob) -> Result<String, Error> {
     if blob.size() as u64 > MAX_FILE_BYTES {
@@ -65,8 +70,12 @@ pub async fn read(id: &str) -> Result<Option<Vec<u8>>, Error> {
     let Some((file, _)) = open(id).await? else {
         return Ok(None);
     };
-    let buffer: JsValue = wait(file.array_buffer()).await?;
-    Ok(Some(Uint8Array::new(&buffer).to_vec()))
+    Ok(Some(bytes(&file).await?))
+}
+
+pub async fn bytes(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    let buffer: JsValue = wait(blob.array_buffer()).await?;
+    Ok(Uint8Array::new(&buffer).to_vec())
 }
 
 pub fn blob(bytes: &[u8]) -> Result<Blob, JsValue> {

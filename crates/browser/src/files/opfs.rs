@@ -21,8 +21,13 @@ extern "C" {
     /// `web-sys` has no `move`.
     type MovableHandle;
 
+    /// WebKit refuses a name without a folder.
     #[wasm_bindgen(method, catch, js_name = move)]
-    fn rename(this: &MovableHandle, name: &str) -> Result<Promise, JsValue>;
+    fn rename(
+        this: &MovableHandle,
+        folder: &FileSystemDirectoryHandle,
+        name: &str,
+    ) -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(catch, js_namespace = Array, js_name = fromAsync)]
     fn collect(items: &JsValue) -> Result<Promise, JsValue>;
@@ -35,8 +40,7 @@ pub(super) struct Writer(FileSystemSyncAccessHandle);
 
 impl Folder {
     pub async fn open() -> Result<Self, JsValue> {
-        let storage: Storage = runtime::navigator("storage").ok_or("no file storage")?;
-        let root: FileSystemDirectoryHandle = wait(storage.root()?).await?;
+        let root = root().await?;
         let options = FileSystemGetDirectoryOptions::new();
         options.set_create(true);
         let folder = root.get_directory_handle_with_options(FOLDER, &options);
@@ -67,7 +71,7 @@ impl Folder {
     /// Does nothing if there is no file `from`.
     pub async fn rename(&self, from: &str, to: &str) -> Result<(), JsValue> {
         if let Some(handle) = if_found(wait::<MovableHandle>(self.0.get_file_handle(from)).await)? {
-            wait::<JsValue>(handle.rename(to)?).await?;
+            wait::<JsValue>(handle.rename(&self.0, to)?).await?;
         }
         Ok(())
     }
@@ -92,6 +96,11 @@ impl Drop for Writer {
     fn drop(&mut self) {
         self.0.close();
     }
+}
+
+pub(super) async fn root() -> Result<FileSystemDirectoryHandle, JsValue> {
+    let storage: Storage = runtime::navigator("storage").ok_or("no file storage")?;
+    wait(storage.root()?).await
 }
 
 fn if_found<T>(outcome: Result<T, JsValue>) -> Result<Option<T>, JsValue> {
