@@ -7,8 +7,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
 
 const JPEG_QUALITY: f64 = 0.8;
+/// The largest canvas that every iPhone draws on.
+const LARGEST: Size = Size::new(4_096, 4_096);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Size {
     pub width: u32,
     pub height: u32,
@@ -40,6 +42,16 @@ impl Size {
         Self::new(scaled(self.width), scaled(self.height))
     }
 
+    /// Firefox and WebKitGTK skip pixels when they shrink by more than half, which breaks up small
+    /// print, so the way down is in halves.
+    fn step_towards(self, goal: Self) -> Self {
+        let half = Self::new(self.width.div_ceil(2), self.height.div_ceil(2)).within(LARGEST);
+        match half.width > goal.width && half.height > goal.height {
+            true => half,
+            false => goal,
+        }
+    }
+
     fn as_f64(self) -> (f64, f64) {
         (self.width.into(), self.height.into())
     }
@@ -47,14 +59,28 @@ impl Size {
 
 impl Canvas {
     pub fn of_bitmap(bitmap: &ImageBitmap, most: Size) -> Result<Self, Unusable> {
-        let canvas = Self::new(Size::new(bitmap.width(), bitmap.height()).within(most))?;
+        let size = Size::new(bitmap.width(), bitmap.height());
+        let goal = size.within(most);
+        let canvas = Self::new(size.step_towards(goal))?;
         let ((width, height), to) = (canvas.size().as_f64(), &canvas.context);
         to.draw_image_with_image_bitmap_and_dw_and_dh(bitmap, 0.0, 0.0, width, height)?;
-        Ok(canvas)
+        canvas.finish(goal)
     }
 
     pub fn shrunk(&self, most: Size) -> Result<Self, Unusable> {
-        let canvas = Self::new(self.size().within(most))?;
+        let goal = self.size().within(most);
+        self.step(goal)?.finish(goal)
+    }
+
+    fn finish(mut self, goal: Size) -> Result<Self, Unusable> {
+        while self.size() != goal {
+            self = self.step(goal)?;
+        }
+        Ok(self)
+    }
+
+    fn step(&self, goal: Size) -> Result<Self, Unusable> {
+        let canvas = Self::new(self.size().step_towards(goal))?;
         let ((width, height), to) = (canvas.size().as_f64(), &canvas.context);
         to.draw_image_with_html_canvas_element_and_dw_and_dh(
             &self.element,
@@ -112,7 +138,7 @@ impl Canvas {
         let options = JSON::parse(r#"{"willReadFrequently":true}"#)?;
         let context = element.get_context_with_context_options("2d", &options)?;
         let context = context.ok_or(Unusable::NotAnImage)?;
-        // The default skips pixels when it shrinks by more than half, which breaks up small print.
+        // For a picture so vast that the first step is more than a half. Firefox has no such setting.
         Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into())?;
         let context = context.unchecked_into();
         Ok(Self { element, context })
