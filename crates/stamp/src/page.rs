@@ -25,11 +25,13 @@ pub fn add_start_up(folder: &Folder) -> Result<String> {
     let glue = folder.read_text(&script)?;
     let roots = Route::OFFICE_ROOTS.join("|");
     // The file worker runs this script too. A module that does not load cannot report itself.
+    // With any other options for the fetch, WebKit ignores the preload and downloads the module twice.
     let start_up = format!(
         r#"
 addEventListener("beforeinstallprompt", (event) => {{ self.{INSTALL_OFFER_GLOBAL} = event; }});
 function startApp() {{
-  wasm_bindgen({{ module_or_path: "{stem}{WASM_SUFFIX}" }}).catch((error) => {{
+  const reply = fetch("{stem}{WASM_SUFFIX}", {{ mode: "no-cors", credentials: "include" }});
+  wasm_bindgen({{ module_or_path: reply }}).catch((error) => {{
     const version = self.document?.querySelector("meta[name={VERSION_META}]").content;
     navigator.serviceWorker?.controller?.postMessage("{BOOT_FAILED_MESSAGE}" + version);
     throw error;
