@@ -183,6 +183,14 @@ test("markup stays text, and nothing scrolls sideways at 360 px", async ({ app, 
   }
 });
 
+test("a long way of writing the time does not run into the title", async ({ newDevice }) => {
+  const app = await App.install(await newDevice({ context: { locale: "es-MX" } }), ENGINEER);
+  const row = app.rows.filter({ hasText: "10:00 a" }).first();
+  const [time, title] = [row.locator(".job-when strong"), row.locator(".job-title")];
+  const end = await time.evaluate((it) => it.getBoundingClientRect().left + it.scrollWidth);
+  expect(end).toBeLessThan((await title.boundingBox()).x);
+});
+
 test("10,000 jobs are searched, filtered and scrolled offline, with few rows drawn", async ({
   app,
   phone,
