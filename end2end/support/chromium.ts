@@ -1,8 +1,7 @@
 /** Finds Chromium and says how to launch it. Run by itself, it prints the path or fails. */
 
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { chromium, type LaunchOptions } from "@playwright/test";
+import { findProgram } from "./programs.ts";
 
 /** Resolves to loopback, but unlike `localhost` is not a secure context. */
 export const INSECURE_HOST = "jobsheet.test";
@@ -44,17 +43,7 @@ export function launchOptions(): LaunchOptions {
 }
 
 function findChromium(): string {
-  const chosen = process.env.CHROMIUM;
-  const folders = process.env.PATH?.split(path.delimiter) ?? [];
-  const onPath = (name: string): string[] => folders.map((folder) => path.resolve(folder, name));
-  const candidates = chosen
-    ? onPath(chosen)
-    : [...NAMES.flatMap(onPath), chromium.executablePath()];
-  const found = candidates.find((candidate) => existsSync(candidate));
-  if (found === undefined) {
-    throw new Error("Chromium is missing. Run scripts/setup --test, or name it in CHROMIUM.");
-  }
-  return found;
+  return findProgram("CHROMIUM", [...NAMES, chromium.executablePath()]);
 }
 
 if (process.argv[1] === import.meta.filename) {

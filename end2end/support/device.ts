@@ -5,7 +5,7 @@ import { launchOptions } from "./chromium.ts";
 import { Link } from "./link.ts";
 import { removeFolder, temporaryFolder } from "./paths.ts";
 
-const SCREENS = {
+export const SCREENS = {
   phone: { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true },
   desktop: { viewport: { width: 1440, height: 900 } },
 };

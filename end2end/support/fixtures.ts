@@ -41,7 +41,7 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-function hasFailed(info: TestInfo): boolean {
+export function hasFailed(info: TestInfo): boolean {
   return info.status !== info.expectedStatus;
 }
 
