@@ -7,6 +7,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # The scripts and the browser tests look for what was built under target/.
 export CARGO_TARGET_DIR="$PWD/target"
 
+# These run only as wasm, and the rest as native code too.
+BROWSER_CRATES=(jobsheet-app jobsheet-browser jobsheet-sw)
+# shellcheck disable=SC2034
+NATIVE_CRATES=(--workspace "${BROWSER_CRATES[@]/#/--exclude=}")
+
 step() { printf '\n==> %s\n' "$*" >&2; }
 
 fail() {
