@@ -51,6 +51,7 @@ fn config(data: &Path) -> Config {
         storage: Storage::folder(data),
         is_demo: false,
         is_behind_proxy: false,
+        policy: Default::default(),
     }
 }
 
