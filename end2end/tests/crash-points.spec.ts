@@ -222,6 +222,7 @@ for (const [name, scenario] of Object.entries(scenarios)) {
 
 test("the release has no crash point, hook or stand-in migration", async () => {
   const traces = ["crash-point", "crash_points", "store_file", "next-release", "after-sealed"];
+  traces.push("conformance", "a_new_store_is_empty");
   const found = async (folder) => {
     const files = [...(await readBuild(folder)).values()];
     // The service worker's wasm is in its script, in hexadecimal.

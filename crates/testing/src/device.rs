@@ -1,5 +1,6 @@
 //! The device-wide database and its locks, in memory, with a clock and a disk that a test controls.
 
+use crate::give_way;
 use jobsheet_wal::{Fault, Host, Records, Refusal, Trouble, Wal};
 use std::{
     cell::{Cell, RefCell},
@@ -20,6 +21,8 @@ pub struct Device {
     pub stored: RefCell<BTreeMap<String, String>>,
     pub now_ms: Cell<i64>,
     pub is_full: Cell<bool>,
+    /// Whether a lock's holder is waited for. Otherwise it counts as frozen, and is robbed at once.
+    pub holders_run: Cell<bool>,
     pub transactions: Cell<usize>,
     /// Runs before the transaction with this number.
     pub interruption: RefCell<Option<Interruption>>,
@@ -45,6 +48,11 @@ impl Device {
 
     pub fn wait(&self, ms: i64) {
         self.now_ms.set(self.now_ms.get() + ms);
+    }
+
+    fn is_held(&self, name: &str) -> bool {
+        let locks = self.locks.borrow();
+        locks.get(name).is_some_and(|lock| lock.strong_count() > 0)
     }
 }
 
@@ -92,8 +100,10 @@ impl Host for Tab {
         Ok(())
     }
 
-    /// Steals at once, as from a frozen holder.
     async fn lock(&self, name: &str) -> Rc<()> {
+        while self.0.holders_run.get() && self.0.is_held(name) {
+            give_way().await;
+        }
         let lock = Rc::new(());
         let mut locks = self.0.locks.borrow_mut();
         locks.insert(name.into(), Rc::downgrade(&lock));
@@ -101,10 +111,9 @@ impl Host for Tab {
     }
 
     async fn try_lock(&self, name: &str) -> Option<Rc<()>> {
-        let held = self.0.locks.borrow().get(name).and_then(Weak::upgrade);
-        match held {
-            Some(_) => None,
-            None => Some(self.lock(name).await),
+        match self.0.is_held(name) {
+            true => None,
+            false => Some(self.lock(name).await),
         }
     }
 }

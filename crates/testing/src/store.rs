@@ -21,7 +21,7 @@ pub struct Disk {
     pub most_images: Option<usize>,
 }
 
-/// Clones share one disk, as tabs do.
+/// Clones share one disk, as tabs do. Lists come in the order that IndexedDB gives.
 #[derive(Clone, Default)]
 pub struct MemoryStore(pub Rc<RefCell<Disk>>);
 
@@ -36,28 +36,33 @@ impl Store for MemoryStore {
                 Packs::Within(keys) => keys.contains(key),
                 Packs::WrittenAfter(known) => revision > known,
             });
+        let mut wanted = Vec::from_iter(wanted.map(|(_, pack)| pack));
+        if matches!(packs, Packs::WrittenAfter(_)) {
+            wanted.sort_by_key(|(revision, _)| *revision);
+        }
         Ok(Snapshot {
             head: disk.head.clone(),
             people: disk.people.clone(),
             outbox: disk.outbox.clone().into_iter().collect(),
             attention: disk.attention.clone().into_iter().collect(),
-            packs: wanted.map(|(_, (_, bytes))| bytes.clone()).collect(),
+            packs: wanted.iter().map(|(_, bytes)| bytes.clone()).collect(),
         })
     }
 
     async fn history(&self) -> Result<Vec<String>, StorageError> {
-        let history = self.0.borrow().history.clone();
+        let mut history = self.0.borrow().history.clone();
+        history.sort_by_key(|(settled_ms, _)| *settled_ms);
         Ok(history.into_iter().map(|(_, record)| record).collect())
     }
 
     async fn commit(&self, write: &Write) -> Result<bool, StorageError> {
         let disk = &mut *self.0.borrow_mut();
+        if disk.head != write.base {
+            return Ok(false);
+        }
         let images = disk.images.len() + write.images.len();
         if disk.is_full || disk.most_images.is_some_and(|most| images > most) {
             return Err(StorageError::Full);
-        }
-        if disk.head != write.base {
-            return Ok(false);
         }
         disk.head = Some(write.head.clone());
         disk.people = write.people.clone().or(disk.people.take());
@@ -87,7 +92,9 @@ impl Store for MemoryStore {
 
     async fn image_keys(&self) -> Result<Vec<ImageKey>, StorageError> {
         let disk = self.0.borrow();
-        Ok(disk.images.iter().map(|(key, _)| key.clone()).collect())
+        let mut keys = Vec::from_iter(disk.images.iter().map(|(key, _)| key.clone()));
+        keys.sort_by_cached_key(|key| (key.job, key.digest.to_string()));
+        Ok(keys)
     }
 
     async fn evict(&self, base: Option<&str>, keys: &[ImageKey]) -> Result<bool, StorageError> {

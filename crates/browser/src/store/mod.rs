@@ -93,6 +93,16 @@ impl UserStore {
         })
     }
 
+    /// Two connections to a new database that is no user's, for the conformance suite.
+    #[cfg(feature = "test-build")]
+    pub async fn scratch() -> Result<[Self; 2], StorageError> {
+        let name = format!("conformance-{}", Uuid::new_v4());
+        let open = || Self::open(&name, Pass::SignedIn("scratch"), Box::new(|| ()));
+        let first = open().await?;
+        first.claim(None).await?;
+        Ok([first, open().await?])
+    }
+
     /// Makes this handle's pass the stored one: in place of `only_from`, or else of any. Gives
     /// whether the database had one, and so was not new.
     pub(crate) async fn claim(&self, only_from: Option<Pass<'_>>) -> Result<bool, StorageError> {
