@@ -261,12 +261,17 @@ pub(crate) async fn pairs(store: &idb::ObjectStore) -> Result<Vec<(JsValue, Stri
     Ok(keys?.into_iter().zip(values?.iter().map(text)).collect())
 }
 
-/// The same, of a store whose keys are text.
+/// The same, of a store whose keys are text, in Rust's order. IndexedDB's is that of UTF-16.
 pub(crate) async fn named(store: &idb::ObjectStore) -> Result<Vec<(String, String)>, Failure> {
-    let pairs = pairs(store).await?.into_iter();
-    Ok(Vec::from_iter(
-        pairs.filter_map(|(key, text)| Some((key.as_string()?, text))),
-    ))
+    let mut named: Vec<(String, String)> = Vec::new();
+    for (key, text) in pairs(store).await? {
+        // Nearly always at the end, and far less code to download than a sort.
+        if let Some(key) = key.as_string() {
+            let at = named.partition_point(|(earlier, _)| *earlier < key);
+            named.insert(at, (key, text));
+        }
+    }
+    Ok(named)
 }
 
 pub(crate) fn text(value: &JsValue) -> String {

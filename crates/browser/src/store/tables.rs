@@ -15,6 +15,7 @@ pub(super) fn by_counter(pairs: Vec<(JsValue, String)>) -> Vec<(Counter, String)
     pairs.into_iter().filter_map(numbered).collect()
 }
 
+/// IndexedDB refuses a range that ends before it begins.
 fn between(first: f64, last: f64) -> Result<Query, Failure> {
     Ok(KeyRange::bound(&first.into(), &last.into(), None, None)?.into())
 }
@@ -26,6 +27,7 @@ pub(super) async fn read_packs(
     let store = transaction.object_store(PACKS)?;
     let request = match packs {
         Packs::All => store.get_all(None, None),
+        Packs::Within(keys) if keys.is_empty() => return Ok(Vec::new()),
         Packs::Within(keys) => store.get_all(
             Some(between(*keys.start() as f64, *keys.end() as f64)?),
             None,
@@ -48,7 +50,7 @@ pub(super) async fn read_packs(
 }
 
 pub(super) fn write_records(store: &ObjectStore, records: &Records) -> Result<(), Failure> {
-    for keys in &records.delete {
+    for keys in records.delete.iter().filter(|keys| !keys.is_empty()) {
         store.delete(between((*keys.start()).into(), (*keys.end()).into())?)?;
     }
     for (key, record) in &records.put {
