@@ -5,7 +5,7 @@ use crate::{
     change::Change,
     unit::{Scratch, Unit},
 };
-use jobsheet_domain::{Action, IntentId, Rejection, UnitId};
+use jobsheet_domain::{Action, IntentId, Rejection, UnitId, as_raised};
 use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply};
 use std::collections::{HashMap, HashSet};
 
@@ -48,6 +48,9 @@ impl State {
             self.take_units(changes, &mut change);
         }
         let applied = self.retire(reply, &mut change);
+        if let Some(changes) = &reply.changes {
+            self.take_unechoed(&applied, &changes.removed, &mut change);
+        }
         self.fold_unreturned(&applied, reply, &mut change);
         change.history = self.history_of(&applied, reply);
         if let Some(stall) = reply.stall {
@@ -80,6 +83,21 @@ impl State {
         change.people.clone_from(&changes.people);
         change.head.is_filled |= !changes.more;
         change.head.was_filled |= !changes.more;
+    }
+
+    /// A job whose creation was applied, and of which the reply says nothing, is as it was raised.
+    fn take_unechoed(&self, applied: &[&Entry], removed: &[UnitId], change: &mut Change) {
+        let removed: HashSet<UnitId> = removed.iter().copied().collect();
+        for intent in applied.iter().map(|entry| &entry.intent) {
+            if !change.units.contains_key(&intent.unit)
+                && !removed.contains(&intent.unit)
+                && let Some(job) = as_raised(intent, self.me().id)
+            {
+                change
+                    .units
+                    .insert(intent.unit, Some(Unit::of_job(job, false)));
+            }
+        }
     }
 
     /// Takes each entry with a receipt out of the outbox, and gives those that were applied.

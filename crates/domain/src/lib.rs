@@ -40,7 +40,7 @@ pub use person::{People, Person, Role};
 pub use photo::{Digest, Images, Photo};
 pub use quantity::{Quantity, QuantityError};
 pub use record::{Asset, Content, Kind, Properties, Property, Record, Site, Template};
-pub use reduce::{Actor, apply, apply_to_record};
+pub use reduce::{Actor, apply, apply_to_record, as_raised};
 pub use rejection::{Rejection, Subject};
 pub use service::{Interval, Service};
 pub use signature::{Coverage, Fingerprint, Line, Setting, Signature, Signer};

@@ -25,6 +25,10 @@ pub struct SyncRequest {
     /// Asks for no [`Changes`], as a device does while it resends to a restored server.
     #[serde(default)]
     pub push_only: bool,
+    /// Lets the reply leave out a job that is still [as raised](jobsheet_domain::as_raised) by one
+    /// of `intents`.
+    #[serde(default)]
+    pub no_echo: bool,
     /// In order of counter. The server goes on past a rejection and stops at a [`Stall`].
     #[serde(default)]
     pub intents: Vec<Envelope>,
@@ -130,6 +134,7 @@ pub enum StallCause {
 
 /// One page of the feed. Whatever page it is, every unit that a receipt names is in `jobs`,
 /// `records` or `removed`, so that an intent never leaves the outbox before its effect arrives.
+/// Only [`no_echo`](SyncRequest::no_echo) makes an exception.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Changes<J = Job, R = Record> {
     /// Drop the whole replica first: this is a first sync, or the user's scope has changed.

@@ -51,6 +51,25 @@ pub fn apply(slot: &mut Option<Job>, intent: &Intent, actor: Actor) -> Checked {
     Ok(())
 }
 
+/// The job that an applied creation by `user` made, if nothing had reached it before. It checks
+/// nothing, so a device and the server agree on it whatever each knows of roles and people.
+pub fn as_raised(intent: &Intent, user: UserId) -> Option<Job> {
+    let Action::Create(new) = &intent.action else {
+        return None;
+    };
+    let actor = Actor {
+        user,
+        role: Role::Dispatcher,
+        has_held_unit: true,
+        has_held_site: true,
+        people: &People::default(),
+    };
+    let mut raised = evidence::placeholder(intent, actor);
+    let job = &mut raised;
+    Reducer { job, intent, actor }.create(new).ok()?;
+    Some(raised)
+}
+
 /// One intent meeting one job. Each method checks everything before it changes anything.
 struct Reducer<'a> {
     job: &'a mut Job,

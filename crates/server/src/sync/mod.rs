@@ -1,6 +1,7 @@
 //! The sync exchange: admit the request, commit its intents, and reply from one snapshot.
 
 mod cursor;
+mod echo;
 mod health;
 mod held;
 mod photos;
@@ -89,7 +90,10 @@ pub async fn exchange(
             head: &head,
             now_ms,
         };
-        let (page, next) = pull.changes(place, receipts.units).await?;
+        let (mut page, next) = pull.changes(place, receipts.units).await?;
+        if request.no_echo {
+            echo::omit(&mut page.jobs, user, &batch, &receipts.list);
+        }
         (changes, place) = (Some(page), Some(next));
     }
     let next = Bookmark {

@@ -5,6 +5,7 @@ mod attention;
 mod backup;
 mod convergence;
 mod draining;
+mod echo;
 mod eviction;
 mod import;
 mod import_unsent;
