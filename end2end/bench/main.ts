@@ -1,23 +1,72 @@
 /** Measures the packaged release. docs/performance.md describes the method. */
 
-import { measureBoard } from "./board.ts";
-import { measureImport } from "./import.ts";
-import { only, seed } from "./options.ts";
-import { measureOfflinePhotos } from "./photos.ts";
+import { only, refuse } from "./options.ts";
+import { measureBoard } from "./parts/board.ts";
+import { measureCommit } from "./parts/commit.ts";
+import { measureImport } from "./parts/import.ts";
+import { measurePhotos } from "./parts/photos.ts";
+import { measureRecovery } from "./parts/recovery.ts";
+import { measureTakeover } from "./parts/takeover.ts";
+import { measureTouch } from "./parts/touch.ts";
+import { measureUpload } from "./parts/upload.ts";
 import { publish } from "./report.ts";
-import { measureUpload } from "./upload.ts";
+import { measureAction, measureScreens } from "./rows/answers.ts";
+import { measureBytes, measureDownload } from "./rows/bytes.ts";
+import { measureMemory } from "./rows/memory.ts";
+import { measureServer } from "./rows/server.ts";
+import { measureColdStart, measureLargeColdStart } from "./rows/start.ts";
+import { measureDrain, measureFirstSync } from "./rows/sync.ts";
+import { lasting } from "./scene.ts";
 
-const PARTS: Record<string, (seed: number) => Promise<unknown>> = {
-  phone: () => import("./phone.ts"),
-  photos: measureOfflinePhotos,
+type Parts = Record<string, () => Promise<void>>;
+
+const COMPARISON: Parts = {
+  drain: measureDrain,
+  "first-sync": measureFirstSync,
+  "cold-start": measureColdStart,
+  "cold-start-large": measureLargeColdStart,
+  action: measureAction,
+  screens: measureScreens,
+  bytes: measureBytes,
+  download: measureDownload,
+  memory: measureMemory,
+  server: measureServer,
+};
+
+const ALL: Parts = {
+  ...COMPARISON,
+  touch: measureTouch,
+  takeover: measureTakeover,
+  recovery: measureRecovery,
+  photos: measurePhotos,
   board: measureBoard,
   import: measureImport,
   upload: measureUpload,
+  commit: measureCommit,
 };
 
-for (const name of only ?? Object.keys(PARTS)) {
-  const measure = PARTS[name];
-  if (!measure) throw new Error(`--only takes one of: ${Object.keys(PARTS).join(", ")}`);
-  await measure(seed);
+const names = only?.includes("all") ? Object.keys(ALL) : (only ?? Object.keys(COMPARISON));
+if (!names.every((name) => Object.hasOwn(ALL, name))) {
+  refuse(`--only takes all, or some of: ${Object.keys(ALL).join(", ")}`);
 }
-process.exitCode = (await publish()) ? 0 : 1;
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => void lasting.disposeAsync().finally(() => process.exit(1)));
+}
+
+const failed = [];
+for (const [name, measure] of Object.entries(ALL).filter(([name]) => names.includes(name))) {
+  const startMs = performance.now();
+  try {
+    await measure();
+    console.error(`${name} took ${Math.round((performance.now() - startMs) / 1_000)} s`);
+  } catch (error) {
+    // The other parts' figures are still worth having.
+    console.error(`${name} failed:`, error);
+    failed.push(name);
+  }
+}
+const isMet = await publish();
+if (failed.length > 0) console.log(`\nNot measured to the end: ${failed.join(", ")}.`);
+await lasting.disposeAsync();
+process.exitCode = isMet && failed.length === 0 ? 0 : 1;

@@ -3,11 +3,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Locator } from "@playwright/test";
 
-export type Press = (button: Locator) => Promise<void>;
+type Press = (button: Locator) => Promise<void>;
 
-const FRAME_MS = 1_000 / 60;
+export const FRAME_MS = 1_000 / 60;
 /** Lets the page finish with whatever came before. */
-const REST_MS = 100;
+export const REST_MS = 100;
 /** Sooner than this, a touch is the second half of a double tap, which the app ignores. */
 const DOUBLE_TAP_MS = 450;
 

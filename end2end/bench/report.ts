@@ -1,19 +1,37 @@
-/** Collects figures, prints them and writes `target/bench/results.json`. */
+/** Collects figures, prints them as Markdown and writes them under `target/bench`. */
 
 import { mkdir, writeFile } from "node:fs/promises";
+import { cpus, loadavg } from "node:os";
 import { inCheckout } from "../support/paths.ts";
+import { isProfiling, runs, scale, seed } from "./options.ts";
 
-interface Result {
+export interface Result {
   name: string;
   ours: number;
-  /** The floor for the same work, measured in the same run. */
+  /** What the target is stated against, measured in the same run. */
   reference: number | null;
-  /** The most that `ours` may be. */
+  /** The limit for `ours`. */
   target: number | null;
   met: boolean | null;
 }
 
-const results: Result[] = [];
+export interface Reference {
+  name: string;
+  value: number;
+}
+
+interface Goal {
+  reference?: Reference | undefined;
+  /** The most that the figure may be. */
+  target?: number | undefined;
+  /** The same, as a multiple of the reference. */
+  times?: number;
+}
+
+const lines: { result: Result; hasGoal: boolean; referenceName?: string | undefined }[] = [];
+const contests: { name: string; figures: Reference[] }[] = [];
+/** Why this run can neither meet a target nor miss one. */
+const caveat = scale === 1 ? isProfiling && "profiled" : `scale ${scale}, not the real workload`;
 
 export function percentile(samples: number[], fraction: number): number {
   const sorted = samples.toSorted((a, b) => a - b);
@@ -21,28 +39,91 @@ export function percentile(samples: number[], fraction: number): number {
 }
 
 export function median(samples: number[]): number {
-  return percentile(samples, 0.5);
+  const [low, high] = [
+    percentile(samples, 0.5),
+    -percentile(
+      samples.map((it) => -it),
+      0.5,
+    ),
+  ];
+  return (low + high) / 2;
 }
 
-export function record(
-  name: string,
-  ours: number,
-  { reference, target }: { reference?: number; target?: number } = {},
-): void {
-  const rounded = (value: number): number => Math.round(value * 10) / 10;
-  results.push({
-    name,
+export function record(name: string, ours: number, { reference, target, times }: Goal = {}): void {
+  if (!Number.isFinite(ours)) throw new Error(`${name} was not measured`);
+  const limit = target ?? (times && reference && times * reference.value);
+  const result = {
+    name: caveat ? `${name} (${caveat})` : name,
     ours: rounded(ours),
-    reference: reference === undefined ? null : rounded(reference),
-    target: target ?? null,
-    met: target === undefined ? null : ours <= target,
-  });
+    reference: reference ? rounded(reference.value) : null,
+    target: limit === undefined ? null : rounded(limit),
+    met: limit === undefined || caveat ? null : ours <= limit,
+  };
+  lines.push({ result, hasGoal: (target ?? times) !== undefined, referenceName: reference?.name });
 }
 
-/** Resolves to whether every target was met. */
-export async function publish(): Promise<boolean> {
-  console.table(results);
+/** For a result that another program has judged. */
+export function adopt(result: Result): void {
+  lines.push({ result, hasGoal: result.target !== null });
+}
+
+export function recordContestants(name: string, figures: Reference[]): void {
+  if (figures.length > 1) contests.push({ name, figures });
+}
+
+/** Resolves to the file's path. */
+export async function save(name: string, content: unknown): Promise<string> {
   await mkdir(inCheckout("target/bench"), { recursive: true });
-  await writeFile(inCheckout("target/bench/results.json"), JSON.stringify(results, null, 2));
-  return results.every(({ met }) => met !== false);
+  const file = inCheckout(`target/bench/${name}`);
+  await writeFile(file, JSON.stringify(content, null, 2));
+  return file;
+}
+
+/** Resolves to whether no target was missed. */
+export async function publish(): Promise<boolean> {
+  const results = (hasGoal: boolean): Result[] =>
+    lines.filter((line) => line.hasGoal === hasGoal).map(({ result }) => result);
+  await save("results.json", results(true));
+  await save("figures.json", { others: results(false), contests });
+  const machine = `${cpus().length} cores of ${cpus()[0]?.model.trim()}`;
+  const load = loadavg()[2]?.toFixed(1);
+  console.log(`Seed ${seed} and ${runs} run(s), on ${machine}, with a load average of ${load}.`);
+  printResults();
+  printContests();
+  return results(true).every(({ met }) => met !== false);
+}
+
+function printResults(): void {
+  const rows = lines.map(({ result: { name, ours, reference, target, met }, referenceName }) => [
+    name,
+    shown(ours),
+    [shown(reference), referenceName].filter(Boolean).join(", "),
+    reference ? (ours / reference).toFixed(2) : "",
+    shown(target),
+    met === null ? "" : met ? "Yes" : "**No**",
+  ]);
+  printTable(["Work", "Jobsheet", "Reference", "Ratio", "Target", "Met"], rows);
+}
+
+function printContests(): void {
+  const names = [...new Set(contests.flatMap(({ figures }) => figures.map(({ name }) => name)))];
+  const rows = contests.map(({ name, figures }) => [
+    name,
+    ...names.map((column) => shown(figures.find(({ name }) => name === column)?.value ?? null)),
+  ]);
+  printTable(["Work", ...names], rows);
+}
+
+function printTable(head: string[], rows: string[][]): void {
+  if (rows.length === 0) return;
+  console.log();
+  for (const row of [head, head.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
+}
+
+function rounded(value: number): number {
+  return Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3));
+}
+
+function shown(value: number | null): string {
+  return value === null ? "" : rounded(value).toLocaleString("en");
 }

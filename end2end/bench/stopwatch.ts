@@ -6,10 +6,16 @@ import type { BrowserContext, Page } from "@playwright/test";
 type Sight = [selector: string, text: string];
 
 interface Stopwatch {
+  /** Resolves to the `performance.now()` of the first change to the DOM after which it holds. */
+  until(holds: () => unknown): Promise<number>;
   /** Resolves to the `performance.now()` at which the DOM first shows it. */
   seen(...sight: Sight): Promise<number>;
   /** Resolves to the time from the next such event until the DOM shows it. */
   after(event: string, ...sight: Sight): Promise<number>;
+  /** Resolves to the time at which the next frame, or the one being drawn, has been painted. */
+  painted(): Promise<number>;
+  /** Goes to one of the app's pages, as a link to it would. */
+  follow(path: string): void;
 }
 
 declare global {
@@ -22,28 +28,54 @@ declare global {
 
 export async function addStopwatch(context: BrowserContext): Promise<void> {
   await context.addInitScript(() => {
-    const seen = (selector: string, text: string): Promise<number> =>
+    const until = (holds: () => unknown, what = String(holds)): Promise<number> =>
       new Promise((resolve, reject) => {
-        const giveUp = setTimeout(() => reject(new Error(`Never saw "${text}"`)), 30_000);
+        const giveUp = setTimeout(() => reject(new Error(`Never saw ${what}`)), 180_000);
         const check = (): void => {
-          if (!document.querySelector(selector)?.textContent.includes(text)) return;
+          if (!holds()) return;
           observer.disconnect();
           clearTimeout(giveUp);
           resolve(performance.now());
         };
         const observer = new MutationObserver(check);
-        observer.observe(document, { subtree: true, childList: true, characterData: true });
+        observer.observe(document, {
+          subtree: true,
+          childList: true,
+          characterData: true,
+          attributeFilter: ["class"],
+        });
         check();
       });
+    const seen = (selector: string, text: string): Promise<number> =>
+      until(() => document.querySelector(selector)?.textContent.includes(text), `"${text}"`);
     const after = async (event: string, ...sight: Sight): Promise<number> => {
       const startMs = await new Promise<number>((resolve) => {
         addEventListener(event, () => resolve(performance.now()), { capture: true, once: true });
       });
       return (await seen(...sight)) - startMs;
     };
-    window.stopwatch = { seen, after };
+    const painted = (): Promise<number> =>
+      new Promise((resolve) => {
+        // A task posted from a frame's callback runs once that frame has been painted.
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => {
+          port1.close();
+          resolve(performance.now());
+        };
+        requestAnimationFrame(() => port2.postMessage(null));
+      });
+    const follow = (href: string): void => {
+      const link = document.body.appendChild(Object.assign(document.createElement("a"), { href }));
+      link.click();
+      link.remove();
+    };
+    window.stopwatch = { until, seen, after, painted, follow };
     window.laps = [];
   });
+}
+
+export async function shows({ tab }: { tab: Page }, ...sight: Sight): Promise<void> {
+  await tab.evaluate((sight) => window.stopwatch.seen(...sight), sight);
 }
 
 /** The time from `event`, which `cause` must fire, until the DOM shows `sight`. */

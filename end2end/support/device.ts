@@ -1,5 +1,6 @@
 /** A phone or a desktop: one Chromium, with its profile on disk, behind its own link. */
 
+import { cp } from "node:fs/promises";
 import { type BrowserContext, type CDPSession, chromium, type Page } from "@playwright/test";
 import { launchOptions } from "./chromium.ts";
 import { Link } from "./link.ts";
@@ -15,6 +16,8 @@ type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentCon
 export interface DeviceOptions {
   /** A phone by default. */
   screen?: keyof typeof SCREENS;
+  /** A folder that `quitAndCopy` filled, for the profile to start as. */
+  from?: string | undefined;
   /** Anything else for Playwright, such as a time zone or a colour scheme. */
   context?: ContextOptions;
 }
@@ -46,6 +49,7 @@ export class Device {
       options,
     );
     try {
+      if (options.from) await cp(options.from, device.#profile, { recursive: true });
       await device.launch();
     } catch (error) {
       await device.dispose();
@@ -98,6 +102,11 @@ export class Device {
     const context = this.#running?.context;
     this.#running = undefined;
     await context?.close();
+  }
+
+  async quitAndCopy(to: string): Promise<void> {
+    await this.quit();
+    await cp(this.#profile, to, { recursive: true });
   }
 
   async restart(): Promise<void> {

@@ -31,7 +31,7 @@ export async function thaw(tab: Page): Promise<void> {
  * Playwright emulates focus in every tab, which keeps it visible, and Chromium reports success
  * but does not freeze a visible tab. Only the session that began the emulation can end it.
  */
-function playwrightSession(tab: Page): Session {
+export function playwrightSession(tab: Page): Session {
   return (tab as unknown as PageInternals)._connection.toImpl(tab).delegate._mainFrameSession
     ._client;
 }

@@ -1,18 +1,20 @@
 /** What the write-ahead log and its operations cost. Every figure is in milliseconds. */
 
 import type { Page } from "@playwright/test";
-import type { App } from "../support/app.ts";
-import { DEVICE } from "../support/storage.ts";
-import { byScript } from "./presses.ts";
-import { median } from "./report.ts";
-import { lap } from "./stopwatch.ts";
+import { App } from "../../support/app.ts";
+import { DEVICE } from "../../support/storage.ts";
+import { byScript } from "../presses.ts";
+import { median, record } from "../report.ts";
+import { addStopwatch, lap } from "../stopwatch.ts";
+import { phone } from "./rig.ts";
 
 /** As many finished operations as compaction ever leaves. */
 const FULL_LOG = 50;
 const READS = 51;
+const STARTS = 5;
 
 /** Stores, checks and removes a file until the log is full. */
-export async function fileWrites(app: App): Promise<number[]> {
+async function fileWrites(app: App): Promise<number[]> {
   await app.openHealth();
   const samples = [];
   for (let n = 0; n < FULL_LOG; n++) {
@@ -29,14 +31,14 @@ export async function fileWrites(app: App): Promise<number[]> {
 }
 
 /** The span that the app marks around recovery at start-up. */
-export function recoverySpan(tab: Page): Promise<number> {
+function recoverySpan(tab: Page): Promise<number> {
   return tab.evaluate(
     () => performance.getEntriesByName("recovery", "measure")[0]?.duration ?? NaN,
   );
 }
 
 /** How much longer the device's records take to read with the log than the sign-in does alone. */
-export async function logReadCost(tab: Page): Promise<number> {
+async function logReadCost(tab: Page): Promise<number> {
   const samples = await tab.evaluate(
     async ([name, count]) => {
       const opening = indexedDB.open(name);
@@ -62,14 +64,14 @@ export async function logReadCost(tab: Page): Promise<number> {
   return median(samples);
 }
 
-export async function openHealth(app: App): Promise<number> {
+async function openHealth(app: App): Promise<number> {
   await app.go("Sync");
   const link = app.tab.getByRole("link", { name: "Device health" });
   return lap(app.tab, "click", [".health dl", "Last recovery"], () => byScript(link));
 }
 
 /** From the press until the sign-in page, which follows the purge and a reload. */
-export async function signOut(app: App): Promise<number> {
+async function signOut(app: App): Promise<number> {
   await app.go("Account");
   const pressedMs = await app.button("Sign out").evaluate((button: HTMLElement) => {
     button.click();
@@ -80,4 +82,24 @@ export async function signOut(app: App): Promise<number> {
     async () => performance.timeOrigin + (await window.stopwatch.seen("h1", "Welcome back")),
   );
   return shownMs - pressedMs;
+}
+
+export async function measureRecovery(): Promise<void> {
+  await using rig = await phone();
+  const { device } = rig;
+  let { app } = rig;
+  record("Storing, checking and removing a 3 MB file, ms", median(await fileWrites(app)));
+  record("Opening /health with a full log, ms", await openHealth(app));
+  device.link.cut();
+  const spans = [];
+  for (let n = 0; n < STARTS; n++) {
+    await device.restart();
+    await addStopwatch(device.context);
+    app = await App.open(device);
+    await app.rows.first().waitFor();
+    spans.push(await recoverySpan(app.tab));
+  }
+  const addedMs = median(spans) + (await logReadCost(app.tab));
+  record("Recovery's share of a cold start, with a full log, ms", addedMs, { target: 5 });
+  record("Signing out offline, ms", await signOut(app));
 }

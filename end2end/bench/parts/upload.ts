@@ -2,16 +2,16 @@
 
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import { DISPATCHER } from "../support/api.ts";
-import { App } from "../support/app.ts";
-import { Device } from "../support/device.ts";
-import { removeFolder, temporaryFolder } from "../support/paths.ts";
-import { Server } from "../support/server.ts";
-import { Transfer } from "../support/transfer.ts";
+import { DISPATCHER } from "../../support/api.ts";
+import { App } from "../../support/app.ts";
+import { removeFolder, temporaryFolder } from "../../support/paths.ts";
+import { Transfer } from "../../support/transfer.ts";
+import { scaled } from "../options.ts";
+import { record } from "../report.ts";
 import { makeFile } from "./import.ts";
-import { record } from "./report.ts";
+import { rigUp } from "./rig.ts";
 
-const [FEW, MANY] = [1_000, 10_000];
+const [FEW, MANY] = [scaled(1_000), scaled(10_000)];
 const PATIENCE_MS = 120_000;
 
 declare global {
@@ -21,7 +21,7 @@ declare global {
 }
 
 /** Resolves to the time taken. */
-async function measureRows(desk: App, seed: number, rows: number): Promise<number> {
+async function measureRows(desk: App, first: number, rows: number): Promise<number> {
   const transfer = new Transfer(desk);
   await transfer.open("import");
   await desk.untilUpToDate();
@@ -29,7 +29,7 @@ async function measureRows(desk: App, seed: number, rows: number): Promise<numbe
   const folder = await temporaryFolder("upload");
   try {
     const file = path.join(folder, "jobs.csv");
-    await writeFile(file, makeFile(seed, rows));
+    await writeFile(file, makeFile(first, rows));
     await desk.tab.evaluate(() => {
       window.longestTaskMs = 0;
       new PerformanceObserver((tasks) => {
@@ -43,7 +43,7 @@ async function measureRows(desk: App, seed: number, rows: number): Promise<numbe
     await transfer.status.getByText(`Added ${rows} jobs`).waitFor({ timeout: PATIENCE_MS });
     await desk.banner.getByText("Up to date").waitFor({ timeout: PATIENCE_MS });
     const ms = performance.now() - startMs;
-    const what = `import ${rows.toLocaleString("en")} rows in the browser`;
+    const what = `Import ${rows.toLocaleString("en")} rows in the browser`;
     record(`${what}, ms`, ms);
     const longestMs = await desk.tab.evaluate(() => window.longestTaskMs);
     record(`${what}, longest task, ms (0 if under 50)`, longestMs, { target: 100 });
@@ -53,16 +53,11 @@ async function measureRows(desk: App, seed: number, rows: number): Promise<numbe
   }
 }
 
-export async function measureUpload(seed: number): Promise<void> {
-  const server = await Server.create();
-  const device = await Device.create(server, { screen: "desktop" });
-  try {
-    const desk = await App.install(device, DISPATCHER);
-    const fewMs = await measureRows(desk, seed, FEW);
-    const manyMs = await measureRows(desk, seed + 1, MANY);
-    record("import ten times the rows in the browser, times as long", manyMs / fewMs);
-  } finally {
-    await device.dispose();
-    await server.dispose();
-  }
+export async function measureUpload(): Promise<void> {
+  await using rig = await rigUp("desktop", async ({ device }) => ({
+    desk: await App.install(device, DISPATCHER),
+  }));
+  const fewMs = await measureRows(rig.desk, 0, FEW);
+  const manyMs = await measureRows(rig.desk, FEW, MANY);
+  record("Import ten times the rows in the browser, times as long", manyMs / fewMs);
 }

@@ -1,0 +1,31 @@
+/** Filling the outbox through the real form, from inside the page for speed. */
+
+import type { Page } from "@playwright/test";
+import type { NewJob } from "../../support/api.ts";
+
+export async function queue(tab: Page, jobs: NewJob[]): Promise<void> {
+  const forms = jobs.map(({ details, schedule, checklist }) => ({
+    Title: details.title,
+    Customer: details.customer,
+    Phone: details.phone,
+    Address: details.address,
+    // Sweden writes local times as the field does, but for the T.
+    Start: new Date(schedule?.start_ms ?? NaN).toLocaleString("sv").replace(" ", "T").slice(0, 16),
+    "Duration (minutes)": String(schedule?.minutes),
+    Checklist: checklist?.items.map(({ label }) => label).join("\n") ?? "",
+  }));
+  await tab.evaluate(async (forms) => {
+    for (const form of forms) {
+      window.stopwatch.follow("/jobs/new");
+      await window.stopwatch.seen("h1", "New job");
+      const labels = [...document.querySelectorAll("label")];
+      for (const [label, text] of Object.entries(form)) {
+        const input = labels.find(({ textContent }) => textContent === label)?.control;
+        if (!input) throw new Error(`The form has no ${label}`);
+        Object.assign(input, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
+      }
+      document.querySelector("form")?.requestSubmit();
+      await window.stopwatch.seen("h1", form.Title);
+    }
+  }, forms);
+}

@@ -1,0 +1,117 @@
+/** Jobsheet's trials of draining, syncing for the first time and starting. */
+
+import type { Page } from "@playwright/test";
+import { App } from "../../support/app.ts";
+import { SYNC_PATH } from "../../support/exchange.ts";
+import type { Figures } from "../contest.ts";
+import { profiled } from "../profiler.ts";
+import type { Profile } from "../profiles.ts";
+import { visit } from "../scene.ts";
+import { shows } from "../stopwatch.ts";
+import { JOBS, mark, QUEUED, todays } from "../workload.ts";
+import * as firm from "./firm.ts";
+
+const FIRST_ROW = ".jobs li";
+
+/** When each sync request that was answered began. */
+function exchanges(tab: Page): Promise<number[]> {
+  return tab.evaluate((path) => {
+    const all = performance.getEntriesByName(location.origin + path) as PerformanceResourceTiming[];
+    return all.filter((it) => it.responseStatus === 200).map((it) => it.startTime);
+  }, SYNC_PATH);
+}
+
+/** After a failure the app sends a probe first, unless the browser says that it is back online. */
+export async function drain(profile: Profile, start: "online" | "probe"): Promise<Figures> {
+  const [scene, office] = [await firm.queued(0), await firm.firmWith(0)];
+  const stored = (): number => office.server.sql("SELECT id FROM jobs").length;
+  await using _ = await firm.borrow(office);
+  await using at = await visit(scene, profile);
+  const { tab, wire, device } = at;
+  const app = await firm.openList(at, QUEUED);
+  if (start === "probe") await app.go("Sync");
+  await device.context.setOffline(start === "online");
+  await tab.waitForFunction((isOnline) => navigator.onLine === isOnline, start === "probe");
+  await shows(at, ".banner", "Offline");
+  await tab.evaluate(
+    (event) => {
+      // The app draws its reconnect jitter from this.
+      if (event === "online") addEventListener(event, () => (Math.random = () => 0), true);
+      performance.clearResourceTimings();
+      window.laps.push(window.stopwatch.after(event, ".banner", "Up to date"));
+    },
+    start === "online" ? "online" : "click",
+  );
+  const button = start === "probe" ? await app.button("Sync now").elementHandle() : undefined;
+  const [before, sent] = [stored(), wire.bytes.up];
+  const ms = await profiled(at, `drain-${start}`, profile, async () => {
+    wire.connect(profile);
+    await (button?.dispatchEvent("click") ?? device.context.setOffline(false));
+    return tab.evaluate(() => window.laps.pop() ?? NaN);
+  });
+  if (stored() - before !== QUEUED) throw new Error(`The server got ${stored() - before} jobs`);
+  return {
+    [start]: ms,
+    [`${start}Kb`]: (wire.bytes.up - sent) / 1_000,
+    [`${start}Requests`]: (await exchanges(tab)).length,
+  };
+}
+
+export async function firstSync(profile: Profile): Promise<Figures> {
+  await using at = await visit(await firm.installed(JOBS), profile);
+  const { tab, wire } = at;
+  wire.connect(profile);
+  await firm.install(at);
+  await tab.evaluate(
+    ([row, allTab, today, jobs]) => {
+      const { stopwatch, laps } = window;
+      const listed = (): number =>
+        Number(document.querySelector(".tabs button:first-child span")?.textContent);
+      laps.push(
+        new Promise((resolve) =>
+          addEventListener("submit", () => resolve(performance.now()), true),
+        ),
+        stopwatch.until(() => document.querySelector(row) && listed() >= today),
+        stopwatch.seen(allTab, `All ${jobs}`),
+      );
+    },
+    [FIRST_ROW, firm.ALL_TAB, todays(JOBS), JOBS] as const,
+  );
+  const before = wire.bytes.down;
+  const [pressed = NaN, today = NaN, all = NaN] = await profiled(
+    at,
+    "first-sync",
+    profile,
+    async () => {
+      await new App(tab).signIn(firm.EMAIL);
+      return tab.evaluate(() => Promise.all(window.laps.splice(0)));
+    },
+  );
+  const [began = NaN] = await exchanges(tab);
+  const kb = (wire.bytes.down - before) / 1_000;
+  return { today: today - began, all: all - began, signIn: began - pressed, kb };
+}
+
+/** From the start of navigation, in a new browser with no signal. */
+export async function coldStart(profile: Profile, jobs: number): Promise<Figures> {
+  await using at = await visit(await firm.synced(jobs), profile);
+  await at.tab.addInitScript(
+    ([row, allTab, jobs, wanted]) => {
+      const search = async (): Promise<number> => {
+        await window.stopwatch.seen(allTab, `All ${jobs}`);
+        const box = document.querySelector<HTMLInputElement>("input[type=search]");
+        box?.focus();
+        Object.assign(box ?? {}, { value: wanted });
+        box?.dispatchEvent(new Event("input", { bubbles: true }));
+        return window.stopwatch.seen(row, wanted);
+      };
+      window.laps.push(window.stopwatch.seen(row, ""), search());
+    },
+    [FIRST_ROW, firm.ALL_TAB, jobs, mark(jobs - 1)] as const,
+  );
+  const [first = NaN, all = NaN] = await profiled(at, `cold-start-${jobs}`, profile, async () => {
+    await at.tab.goto("/");
+    return at.tab.evaluate(() => Promise.all(window.laps.splice(0)));
+  });
+  return { first, all };
+}
