@@ -1,8 +1,8 @@
 /** What a visit costs: its parts, a camera's photos and its report. */
 
 import { execFileSync } from "node:child_process";
-import { writeFile } from "node:fs/promises";
 import path from "node:path";
+import sharp from "sharp";
 import { ENGINEER } from "../../support/api.ts";
 import type { App } from "../../support/app.ts";
 import type { Device } from "../../support/device.ts";
@@ -73,11 +73,12 @@ export async function measurePhotos(): Promise<void> {
 async function addPhotos(app: App, device: Device): Promise<Intake> {
   const folder = await temporaryFolder("camera");
   const intake = { fileBytes: 0, samplesMs: [] as number[], growthMb: 0 };
+  const { buffer } = await photo(0, CAMERA);
   for (let n = 0; n < PHOTOS; n++) {
-    const { name, buffer } = await photo(n, CAMERA);
-    const file = path.join(folder, name);
-    await writeFile(file, buffer);
-    intake.fileBytes = buffer.length;
+    const file = path.join(folder, `IMG_${n}.jpg`);
+    // Grain is slow to make, so the files differ only in brightness.
+    const exposed = sharp(buffer).keepMetadata().linear(1, n).jpeg({ quality: 90 });
+    intake.fileBytes = (await exposed.toFile(file)).size;
     intake.samplesMs.push(await addPhoto(app, file));
     if (n + 1 === WARM_PHOTOS) intake.growthMb -= await residentMb(app, device);
   }
