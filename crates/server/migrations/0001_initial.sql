@@ -1,11 +1,13 @@
 -- Ids are hyphenated UUIDs. Times are milliseconds since 1970, UTC.
 
--- One row. Its lock is the counter lock, which every writer of history takes first.
+-- One row. Only a transaction that holds the writers' lock changes it.
 CREATE TABLE firm (
     only_row       INTEGER PRIMARY KEY CHECK (only_row = 1),
     id             TEXT    NOT NULL,
     name           TEXT    NOT NULL,
     is_demo        BOOLEAN NOT NULL,
+    -- Of the secret in the latest set-up link, which is good only while there is no admin.
+    setup_hash     TEXT,
     version        BIGINT  NOT NULL,
     people_version BIGINT  NOT NULL,
     -- Signs cursors, so that one which shows a restore cannot be made up.

@@ -1,8 +1,8 @@
 //! The bytes of photos, and who may send and see them.
 
 use crate::{
-    Error, Storage,
-    store::{self, Connection, feed, jobs, photos_path, prepare_photos, records},
+    Error, Storage, bucket,
+    store::{self, Connection, feed, jobs, photos_path, records},
 };
 use axum::body::Bytes;
 use futures::TryStreamExt;
@@ -20,9 +20,7 @@ pub struct Images(Arc<dyn ObjectStore>);
 
 impl Images {
     pub fn open(storage: &Storage) -> anyhow::Result<Self> {
-        let files = LocalFileSystem::new_with_prefix(prepare_photos(&storage.data)?)?;
-        // Off by default, and a device may drop its copy as soon as it is answered.
-        Ok(Self(Arc::new(files.with_fsync(true))))
+        bucket::open(storage).map(Self)
     }
 
     /// For reading only, so that the folder need not be writable. It may have no photos at all.

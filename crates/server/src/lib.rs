@@ -6,9 +6,11 @@
 
 mod accounts;
 mod backup;
+mod bucket;
 pub mod cli;
 mod clock;
 mod commit;
+mod crypto;
 mod delivery;
 mod demo;
 mod error;

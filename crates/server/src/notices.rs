@@ -4,7 +4,7 @@
 //! or whether the request that did so is still there.
 
 use crate::store::{
-    Store,
+    self, Store, Wake,
     history::{self, Notice, Version},
 };
 use jobsheet_domain::{Audience, DeviceId};
@@ -15,8 +15,7 @@ use std::{
 };
 use tokio::sync::broadcast;
 
-/// How soon another process's commit is noticed. This process's own are noticed at once.
-const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const RETRY_DELAY: Duration = Duration::from_secs(1);
 /// A listener that falls further behind is told only that something changed.
 const BACKLOG_NOTICES: usize = 8;
 
@@ -36,21 +35,29 @@ impl Notices {
     }
 
     /// Announces every commit after `seen`, for as long as it is polled.
-    pub async fn relay(&self, store: &Store, mut seen: Version) {
+    pub async fn relay(&self, store: &Store, seen: Version) {
+        let (mut watch, mut seen) = (store.watch(), Some(seen));
         loop {
-            tokio::select! {
-                () = store.committed() => {}
-                () = tokio::time::sleep(POLL_INTERVAL) => {}
+            if watch.next().await == Wake::Reconnected {
+                seen = None;
             }
-            let read = async { history::notices_after(&mut *store.reader().await?, seen).await };
-            match read.await {
-                Ok(commits) => {
-                    seen = commits.last().map_or(seen, |(version, _)| *version);
-                    self.announce(commits.into_iter().map(|(_, notice)| notice));
-                }
-                Err(error) => tracing::error!(%error, "cannot read new commits"),
+            while let Err(error) = self.catch_up(store, &mut seen).await {
+                tracing::error!(%error, "cannot read new commits");
+                tokio::time::sleep(RETRY_DELAY).await;
             }
         }
+    }
+
+    /// With no place in the history, it takes the head for one and tells everyone to pull.
+    async fn catch_up(&self, store: &Store, seen: &mut Option<Version>) -> store::Result<()> {
+        let db = &mut *store.reader().await?;
+        let commits = match *seen {
+            Some(seen) => history::notices_after(db, seen).await?,
+            None => vec![(history::head(db).await?.mark.version, Notice::EVERYONE)],
+        };
+        *seen = commits.last().map(|(version, _)| *version).or(*seen);
+        self.announce(commits.into_iter().map(|(_, notice)| notice));
+        Ok(())
     }
 
     /// Sends each audience one event for all of `notices`.

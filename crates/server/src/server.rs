@@ -3,7 +3,7 @@
 use crate::{
     Clock, Error, NewAccount, Policy, Storage,
     accounts::{self, password::Hasher, secret, throttle::Throttle},
-    demo, http,
+    bucket, demo, http,
     images::Images,
     metrics::Metrics,
     notices::Notices,
@@ -66,13 +66,14 @@ impl Server {
             config.is_demo || !firm.is_demo,
             "{folder} holds the demo, whose passwords are public; add --demo or use another folder"
         );
-        let is_file = folder.database_url.is_none();
-        let mark = is_file
-            .then(|| lineage::mark_of(&folder.data))
-            .transpose()?;
-        accounts::restore::notice_copy(&store, mark.as_deref(), clock.now_ms()).await?;
-        let images = Images::open(&config.storage);
-        let images = images.with_context(|| format!("cannot open the photos in {folder}"))?;
+        let mark = match folder.database_url {
+            None => lineage::mark_of(&folder.data)?,
+            Some(_) => lineage::mark_in(&mut *store.reader().await?).await?,
+        };
+        accounts::restore::notice_copy(&store, Some(&mark), clock.now_ms()).await?;
+        let checked = bucket::check(&config.storage).await;
+        let images = checked.and_then(|()| Images::open(&config.storage));
+        let images = images.with_context(|| format!("cannot open the photos of {folder}"))?;
         let hasher = Hasher::default();
         if config.is_demo {
             demo::seed(&store, &hasher, clock.now_ms()).await?;
@@ -81,6 +82,10 @@ impl Server {
         let needs_setup = !config.is_demo && !users::has_admin(&mut db).await?;
         let version = history::head(&mut db).await?.mark.version;
         let per_minute = config.policy.requests_per_minute;
+        let setup_token = needs_setup.then(secret::new_token);
+        if let Some(token) = &setup_token {
+            firm::set_setup_hash(&store, &secret::digest(token)).await?;
+        }
         let server = Self {
             rate: per_minute.map(|it| Rate::new(it, clock.clone()).into()),
             metrics: Metrics::new(store.decided.clone()).into(),
@@ -93,7 +98,7 @@ impl Server {
             hasher,
             throttle: Arc::default(),
             stopping: CancellationToken::new(),
-            setup_token: needs_setup.then(|| secret::new_token().into()),
+            setup_token: setup_token.map(Into::into),
         };
         tokio::spawn(server.clone().work_in_background(version));
         Ok(server)
@@ -110,7 +115,8 @@ impl Server {
         http::metrics::router(self)
     }
 
-    /// The secret in the set-up link, if there was no admin at start-up. It is never stored.
+    /// The secret in the set-up link, if there was no admin at start-up. It works on every server,
+    /// until another starts.
     pub fn setup_token(&self) -> Option<&str> {
         self.setup_token.as_deref()
     }

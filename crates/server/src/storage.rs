@@ -13,7 +13,7 @@ pub struct Storage {
     #[arg(long, global = true, value_name = "URL")]
     #[arg(env = "JOBSHEET_DATABASE_URL", hide_env_values = true)]
     pub database_url: Option<String>,
-    /// S3-compatible storage to keep photos in, in place of the folder: s3://BUCKET/PREFIX
+    /// Where to keep photos in place of the folder: s3://BUCKET/PREFIX or file:///FOLDER
     #[arg(long, global = true, value_name = "URL", env = "JOBSHEET_PHOTOS_URL")]
     pub photos_url: Option<String>,
 }

@@ -33,8 +33,8 @@ pub async fn set_up(
     caller: Caller,
     FormBody(setup): FormBody<Setup>,
 ) -> Result<Response, Error> {
-    let token = server.setup_token();
-    if !token.is_some_and(|token| secret::matches(&setup.token, token)) {
+    let hash = firm::setup_hash(&mut *server.store.reader().await?).await?;
+    if hash != Some(secret::digest(&setup.token)) {
         return Err(ApiError::WrongCredentials.into());
     }
     let new = NewAccount {

@@ -1,10 +1,10 @@
 //! HTTPS from two PEM files. They are looked at for each new connection, so a renewal needs no
 //! signal or restart.
 
+use crate::crypto;
 use anyhow::{Context, anyhow, ensure};
 use rustls::{
     InconsistentKeys, ServerConfig,
-    crypto::ring,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
 };
 use std::{
@@ -94,11 +94,7 @@ impl TlsFiles {
         let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| {
             anyhow!("{key_path} holds no PEM private key, or only an encrypted one")
         })?;
-        #[expect(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but builds fast"
-        )]
-        let builder = ServerConfig::builder_with_provider(ring::default_provider().into());
+        let builder = ServerConfig::builder_with_provider(crypto::provider());
         let builder = builder.with_safe_default_protocol_versions()?;
         let config = builder.with_no_client_auth().with_single_cert(chain, key);
         let mut config = config.map_err(|error| match error {

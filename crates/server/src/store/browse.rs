@@ -139,16 +139,18 @@ pub async fn changes(
     most: u16,
 ) -> Result<Slice<Version, Unit>> {
     let mut query = Query::default();
-    for (n, feed) in Feed::all_for(Audience::Office).into_iter().enumerate() {
-        query.push(if n == 0 { "" } else { " UNION ALL " }).push(
+    let mut parts = Vec::new();
+    for feed in Feed::all_for(Audience::Office) {
+        query.push(
             "SELECT version, unit_id AS id, jobs.id IS NOT NULL AS is_job,
                  COALESCE(document, (SELECT document FROM records WHERE id = unit_id)) AS document
              FROM feed LEFT JOIN jobs ON jobs.id = unit_id WHERE audience = ",
         );
         query.bind(feed);
         query.push(" AND version > ").bind(after);
+        parts.push(std::mem::take(&mut query.sql));
     }
-    query.push(" ORDER BY version");
+    query.push(db.merge(&parts, "version", usize::from(most) + 1));
     slice(db, query, most, "document", |row| {
         let unit = match row.get("is_job")? {
             true => Unit::Job(decode(row)?),

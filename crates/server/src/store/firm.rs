@@ -1,6 +1,6 @@
 //! The one firm that a database belongs to.
 
-use super::{Connection, Result, history, params};
+use super::{Connection, Result, Store, history, params};
 use crate::accounts::secret;
 use jobsheet_domain::FirmId;
 use uuid::Uuid;
@@ -33,6 +33,17 @@ pub async fn get(db: &mut Connection) -> Result<Firm> {
     let sql = "SELECT id, name, is_demo FROM firm";
     let (id, name, is_demo) = db.one(sql, params![]).await?;
     Ok(Firm { id, name, is_demo })
+}
+
+pub async fn setup_hash(db: &mut Connection) -> Result<Option<String>> {
+    db.value("SELECT setup_hash FROM firm", params![]).await
+}
+
+pub async fn set_setup_hash(store: &Store, hash: &str) -> Result<()> {
+    let mut db = store.begin().await?;
+    let sql = "UPDATE firm SET setup_hash = $1";
+    db.execute(sql, params![hash]).await?;
+    db.commit().await
 }
 
 pub async fn rename(db: &mut Connection, name: &str) -> Result<()> {

@@ -54,6 +54,13 @@ pub fn mark_of(folder: &Path) -> io::Result<String> {
     Ok(format!("{inode} {}", born.unwrap_or_default().as_nanos()))
 }
 
+/// The same for PostgreSQL: what a standby shares, and a dump that is loaded again does not.
+pub async fn mark_in(db: &mut Connection) -> Result<String> {
+    let sql = "SELECT concat_ws(' ', system_identifier, oid, 'firm'::regclass::oid)
+        FROM pg_control_system(), pg_database WHERE datname = current_database()";
+    db.value(sql, params![]).await
+}
+
 /// Whether a server or a command is connected, apart from `db`. Only for PostgreSQL.
 pub async fn has_other_clients(db: &mut Connection) -> Result<bool> {
     let sql = "SELECT EXISTS (

@@ -24,10 +24,12 @@ pub mod sessions;
 mod sql;
 pub mod tokens;
 pub mod users;
+mod watch;
 
 pub use copy::copy;
 pub use folder::{create_folder, database_files, database_path, photos_path, prepare_photos};
 pub use sql::{Connection, Error, Result};
+pub use watch::Wake;
 
 use crate::{Storage, commit::Queue, metrics::Decided};
 use anyhow::Context;
@@ -111,7 +113,7 @@ impl Store {
     }
 
     /// Resolves once this process has added to the history. For one waiter.
-    pub async fn committed(&self) {
+    async fn committed(&self) {
         self.committed.notified().await;
     }
 

@@ -12,8 +12,8 @@ use std::{
 };
 
 /// A subquery and not a second join, so that a job costs no search of the records.
-const ITEM_COLUMNS: &str = "version, unit_id, id IS NOT NULL, COALESCE(document,
-    (SELECT document FROM records WHERE present AND id = unit_id))";
+const ITEM_COLUMNS: &str = "version, unit_id, id IS NOT NULL AS is_job, COALESCE(document,
+    (SELECT document FROM records WHERE present AND id = unit_id)) AS document";
 const FEED_WITH_JOBS: &str = "feed LEFT JOIN jobs ON present AND id = unit_id";
 
 /// A unit as one audience should have it.
@@ -77,11 +77,13 @@ pub async fn page(
 ) -> Result<Page> {
     // A union is merged in the index's order. `audience IN (...)` would sort every row.
     let mut query = Query::default();
-    for (n, (feed, filter)) in sources.iter().enumerate() {
-        query.push(if n == 0 { "" } else { " UNION ALL " });
+    let mut parts = Vec::new();
+    for (feed, filter) in sources {
         push_source(&mut query, *feed, filter, &versions);
+        parts.push(std::mem::take(&mut query.sql));
     }
-    query.push(format_args!(" ORDER BY version LIMIT {}", PAGE_UNITS + 1));
+    query.push(db.merge(&parts, "version", PAGE_UNITS + 1));
+    query.push(format_args!(" LIMIT {}", PAGE_UNITS + 1));
 
     let (mut items, mut bytes, mut last, mut stopped_at) = (Vec::new(), 0, None, None);
     db.each(&query.sql, &query.params, |row| {

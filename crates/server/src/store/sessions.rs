@@ -84,8 +84,10 @@ pub async fn extend(store: &Store, token_hash: &str, expires_ms: i64) -> Result<
 
 pub async fn end(store: &Store, token_hash: &str) -> Result<()> {
     let sql = "DELETE FROM sessions WHERE token_hash = $1 AND NOT is_revoked";
-    let mut db = store.writer().await?;
-    db.execute(sql, params![token_hash]).await.map(drop)
+    // Under the lock, or it could take a row from under another server's `tie`.
+    let mut db = store.begin().await?;
+    db.execute(sql, params![token_hash]).await?;
+    db.commit().await
 }
 
 /// Spares the session whose token has the hash `kept`.
@@ -141,6 +143,8 @@ pub async fn revoke(
 
 pub async fn remove_expired(store: &Store, now_ms: i64) -> Result<()> {
     let sql = "DELETE FROM sessions WHERE expires_ms <= $1";
-    let mut db = store.writer().await?;
-    db.execute(sql, params![now_ms]).await.map(drop)
+    // Under the lock, as two statements that each change many rows can deadlock.
+    let mut db = store.begin().await?;
+    db.execute(sql, params![now_ms]).await?;
+    db.commit().await
 }

@@ -186,7 +186,7 @@ async fn what_the_database_holds_signs_nobody_in() {
         2
     );
     let sql = "SELECT token_hash FROM sessions";
-    let stored = firm.connect().query_row(sql, [], |row| row.get(0)).unwrap();
+    let (stored,) = firm.sql().await.row(sql).await;
     engineer
         .browser
         .cookies

@@ -7,10 +7,10 @@ use jobsheet_domain::{NewRecord, Role};
 use jobsheet_protocol::paths;
 use std::time::Duration;
 
-struct Events(BodyDataStream);
+pub struct Events(BodyDataStream);
 
 impl Events {
-    async fn open(device: &Device) -> Self {
+    pub async fn open(device: &Device) -> Self {
         let browser = device.browser.with("accept-encoding", "gzip");
         let response = browser.open("GET", paths::EVENTS, Body::empty()).await;
         assert_eq!(response.headers()["content-type"], "text/event-stream");
@@ -19,12 +19,12 @@ impl Events {
         events
     }
 
-    async fn next(&mut self) -> Option<String> {
+    pub async fn next(&mut self) -> Option<String> {
         let frame = self.0.next().await?.unwrap();
         Some(String::from_utf8_lossy(&frame).trim().to_owned())
     }
 
-    async fn expect_from(&mut self, device: &Device) {
+    pub async fn expect_from(&mut self, device: &Device) {
         assert_eq!(self.next().await, Some(format!("data: {}", device.id)));
     }
 }
@@ -95,8 +95,8 @@ async fn account_added_by_another_process_is_announced() {
 async fn request_dropped_before_its_commit_still_commits_and_is_announced() {
     let (firm, mut office, mut engineer, job) = quiet_firm().await;
     let mut desk = Events::open(&office).await;
-    let db = firm.connect();
-    db.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let db = firm.sql().await;
+    db.lock().await;
 
     // The body is read last of all, just before the exchange starts.
     let batch = [engineer.intent(job, one_valve())];
@@ -109,7 +109,7 @@ async fn request_dropped_before_its_commit_still_commits_and_is_announced() {
     }));
     tokio::select! {
         _ = engineer.browser.open("POST", paths::SYNC, body) => panic!("answered without the lock"),
-        _ = was_read => db.execute_batch("ROLLBACK").unwrap(),
+        _ = was_read => db.execute("ROLLBACK").await,
     }
 
     desk.expect_from(&engineer).await;

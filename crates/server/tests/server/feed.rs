@@ -18,12 +18,8 @@ async fn sync_with_nothing_new_is_small_and_writes_nothing() {
     let (firm, _, mut engineer, _) = Firm::with_job().await;
     // This one has news: its cursor shows that the job was delivered.
     engineer.pull().await;
-    let db = firm.connect();
-    let writes = || {
-        db.query_one("PRAGMA data_version", [], |row| row.get::<_, i64>(0))
-            .unwrap()
-    };
-    let before = writes();
+    let db = firm.sql().await;
+    let before = db.write_mark().await;
     let request = engineer.request(&[]);
     assert!(
         engineer
@@ -36,7 +32,7 @@ async fn sync_with_nothing_new_is_small_and_writes_nothing() {
     );
     assert_eq!(engineer.pull().await, NOTHING);
     assert_eq!(engineer.cursor, request.cursor);
-    assert_eq!(writes(), before);
+    assert_eq!(db.write_mark().await, before);
 }
 
 #[tokio::test]

@@ -25,12 +25,9 @@ async fn report(device: &mut Device, batch: &[Envelope], health: &DeviceHealth) 
 }
 
 async fn stored(firm: &Firm, device: &Device) -> Stored {
-    let sql = "SELECT queue_depth, oldest_ms, repairs, app_version, reported_ms
-        FROM devices WHERE id = ?";
-    let id = [device.id.to_string()];
-    firm.connect()
-        .query_one(sql, id, |row| row.try_into())
-        .unwrap()
+    let columns = "queue_depth, oldest_ms, repairs, app_version, reported_ms";
+    let sql = format!("SELECT {columns} FROM devices WHERE id = '{}'", device.id);
+    firm.sql().await.row(&sql).await
 }
 
 #[tokio::test]

@@ -8,6 +8,7 @@ mod admin;
 mod api;
 mod cli;
 mod client;
+mod cluster;
 mod commit;
 mod delivery;
 mod demo;

@@ -128,7 +128,7 @@ async fn a_first_date_long_past_raises_nothing_before_today() {
 async fn two_servers_catch_up_on_downtime_once() {
     let mut contract = Contract::new("2027-01-18T09:00", Interval::Weeks(1), 0).await;
     let config = Config {
-        storage: jobsheet::Storage::folder(contract.firm.data()),
+        storage: storage_at(&contract.firm.data()),
         is_demo: false,
         is_behind_proxy: false,
         policy: Default::default(),

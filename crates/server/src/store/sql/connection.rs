@@ -14,14 +14,6 @@ pub enum Connection {
 pub(super) type Visit<'a> = &'a mut (dyn FnMut(&Row) -> Result<ControlFlow<()>> + Send);
 
 impl Connection {
-    /// Runs statements that have no placeholders.
-    pub async fn script(&mut self, sql: &str) -> Result<()> {
-        match self {
-            Self::Sqlite(db) => db.script(sql),
-            Self::Postgres(db) => db.script(sql).await,
-        }
-    }
-
     /// Gives the number of rows changed.
     pub async fn execute(&mut self, sql: &str, params: &[Value<'_>]) -> Result<u64> {
         match self {
@@ -125,6 +117,20 @@ impl Connection {
         Ok(rows.map(|(value,)| value).collect())
     }
 
+    /// A statement, less its `LIMIT`, for the first `most` rows of all `parts` in `order`, which an
+    /// index gives each of them.
+    pub fn merge(&self, parts: &[String], order: &str, most: usize) -> String {
+        let parts = parts.iter().map(|part| match self {
+            Self::Sqlite(_) => part.clone(),
+            // Otherwise it reads every row of every part, and sorts them.
+            Self::Postgres(_) => {
+                format!("SELECT * FROM ({part} ORDER BY {order} LIMIT {most}) AS part")
+            }
+        });
+        let union = Vec::from_iter(parts).join(" UNION ALL ");
+        format!("{union} ORDER BY {order}")
+    }
+
     /// Runs statements that create or change tables.
     pub async fn define(&mut self, sql: &str) -> Result<()> {
         match self {
@@ -169,7 +175,10 @@ impl Transaction {
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        self.script("COMMIT").await?;
+        match &mut *self {
+            Connection::Sqlite(db) => db.script("COMMIT")?,
+            Connection::Postgres(db) => db.commit().await?,
+        }
         self.is_open = false;
         Ok(())
     }

@@ -28,6 +28,10 @@ pub enum Error {
     Postgres(tokio_postgres::Error),
     #[error("no connection to the database became free")]
     Busy,
+    #[error("the database did not answer")]
+    Silent,
+    #[error("the database's encoding is {0}, which cannot hold all text; create it with UTF8")]
+    Encoding(String),
     #[error("the database has been closed")]
     Closed,
     #[error("a row that should be in the database is not")]

@@ -53,6 +53,10 @@ impl Pool {
         )
     }
 
+    pub fn database(&self) -> &Database {
+        &self.0.manager().database
+    }
+
     pub async fn get(&self) -> Result<Lease> {
         self.0.get().await.map_err(|error| match error {
             PoolError::Backend(error) => error,

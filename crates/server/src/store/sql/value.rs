@@ -97,7 +97,10 @@ impl<'a> Column<'a> for &'a str {
 
 impl Column<'_> for String {
     fn from_value(value: Value<'_>) -> Option<Self> {
-        <&str>::from_value(value).map(str::to_owned)
+        match value {
+            Value::Text(text) => Some(text.into_owned()),
+            _ => None,
+        }
     }
 }
 

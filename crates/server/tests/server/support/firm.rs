@@ -1,13 +1,17 @@
 //! A server in a temporary folder, with a clock that the test moves.
 
-use super::{Browser, Device, START_MS, http::Link, jobsheet};
+use super::{
+    Browser, Database, Device, START_MS, Sql, attach, http::Link, is_on_postgres, jobsheet,
+    postgres, storage_at,
+};
 use axum::Router;
-use jobsheet::{Clock, Config, NewAccount, Server, Storage};
+use jobsheet::{Clock, Config, NewAccount, Server};
 use jobsheet_domain::{JobId, Role};
 use std::{
     path::PathBuf,
+    process::Command,
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicI64, Ordering},
     },
 };
@@ -21,6 +25,8 @@ pub struct Firm {
     link: Link,
     now_ms: Arc<AtomicI64>,
     folder: TempDir,
+    /// On PostgreSQL, the first database and any copy of it.
+    databases: Mutex<Vec<Database>>,
 }
 
 impl Firm {
@@ -29,9 +35,18 @@ impl Firm {
     }
 
     pub async fn with(adjust: impl FnOnce(&mut Config)) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::on(is_on_postgres(), adjust).await
+    }
+
+    /// On one kind of database, whichever the rest of the tests use.
+    pub async fn on(is_postgres: bool, adjust: impl FnOnce(&mut Config)) -> Self {
+        let (folder, mut databases) = (TempDir::new().unwrap(), Vec::new());
+        if is_postgres {
+            databases.push(Database::new().await);
+            attach(&folder.path().join("data"), databases[0].url());
+        }
         let mut config = Config {
-            storage: Storage::folder(folder.path().join("data")),
+            storage: storage_at(&folder.path().join("data")),
             is_demo: false,
             is_behind_proxy: false,
             policy: Default::default(),
@@ -44,12 +59,17 @@ impl Firm {
             link,
             now_ms,
             folder,
+            databases: databases.into(),
         }
     }
 
     /// A firm, its dispatcher, its engineer, and a job that the engineer has pulled.
     pub async fn with_job() -> (Self, Device, Device, JobId) {
-        let firm = Self::new().await;
+        Self::new().await.and_job().await
+    }
+
+    pub async fn and_job(self) -> (Self, Device, Device, JobId) {
+        let firm = self;
         let mut office = firm.hire("office", Role::Dispatcher).await;
         let mut engineer = firm.hire("engineer", Role::Engineer).await;
         let job = office.create(Some(engineer.user())).await;
@@ -109,17 +129,36 @@ impl Firm {
         self.server = start(&self.config, &self.link, &self.now_ms).await;
     }
 
+    /// Another server of the same database.
+    pub async fn twin(&self) -> (Server, Link) {
+        let link = Link::default();
+        let server = start(&self.config, &link, &self.now_ms).await;
+        // Writers take turns, so by then its own first sweep is out of the test's way.
+        for _ in 0..2 {
+            server.sweep().await.unwrap();
+        }
+        (server, link)
+    }
+
     /// Copies the database while it is being served.
     pub async fn back_up(&self) {
         let backup = self.folder.path().join("backup").join("jobsheet.db");
         std::fs::create_dir(backup.parent().unwrap()).unwrap();
+        if let Some(url) = &self.config.storage.database_url {
+            let (dump, copy) = (backup.with_file_name("dump"), Database::new().await);
+            let tool = |name| Command::new(postgres::tool(name));
+            postgres::run(tool("pg_dump").args(["-Fc", "-d", url, "-f"]).arg(&dump));
+            postgres::run(tool("pg_restore").args(["-d", &copy.url()]).arg(&dump));
+            attach(backup.parent().unwrap(), copy.url());
+            return self.databases.lock().unwrap().push(copy);
+        }
         let copy = format!("VACUUM INTO '{}'", backup.display());
         self.execute(&copy).await;
     }
 
     /// Serves that copy, with everyone signed in again.
     pub async fn restore(&mut self) {
-        self.config.storage.data = self.folder.path().join("backup");
+        self.config.storage = storage_at(&self.folder.path().join("backup"));
         self.restart().await;
         self.execute("UPDATE sessions SET is_ended = FALSE").await;
     }
@@ -128,20 +167,18 @@ impl Firm {
         self.config.storage.data.clone()
     }
 
-    pub fn connect(&self) -> rusqlite::Connection {
-        rusqlite::Connection::open(self.data().join("jobsheet.db")).unwrap()
+    pub async fn sql(&self) -> Sql {
+        Sql::open(&self.config.storage).await
     }
 
     pub async fn execute(&self, sql: &str) {
-        self.connect().execute_batch(sql).unwrap();
+        self.sql().await.execute(sql).await;
     }
 
     /// `rows` is what follows `FROM`.
     pub async fn count(&self, rows: &str) -> i64 {
         let sql = format!("SELECT COUNT(*) FROM {rows}");
-        self.connect()
-            .query_one(&sql, [], |row| row.get(0))
-            .unwrap()
+        self.sql().await.row::<(i64,)>(&sql).await.0
     }
 
     pub async fn set_role(&self, device: &Device, role: Role) {

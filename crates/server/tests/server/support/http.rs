@@ -21,7 +21,7 @@ pub type Link = Arc<Mutex<Router>>;
 
 #[derive(Clone)]
 pub struct Browser {
-    link: Link,
+    pub link: Link,
     pub headers: BTreeMap<&'static str, String>,
     pub cookies: BTreeMap<String, String>,
     pub address: SocketAddr,

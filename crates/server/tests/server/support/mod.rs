@@ -1,15 +1,21 @@
 mod actions;
+mod daemon;
+mod database;
 mod device;
 mod firm;
 mod http;
+mod postgres;
 mod process;
 mod records;
 
 pub use actions::*;
+pub use daemon::{Daemon, free_port, program};
+pub use database::{Database, Sql, attach, is_on_postgres, storage_at};
 pub use device::Device;
 pub use firm::{Firm, PASSWORD};
-pub use http::{Answer, Browser};
-pub use process::{Process, jobsheet};
+pub use http::{Answer, Browser, Link};
+pub use postgres::{DATABASE_PASSWORD, Postgres};
+pub use process::{Process, command, jobsheet};
 pub use records::*;
 
 pub const DAY_MS: i64 = 24 * 60 * 60 * 1_000;

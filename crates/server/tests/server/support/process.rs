@@ -8,9 +8,20 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-fn command(data: &Path, arguments: &str) -> Command {
+pub fn command(data: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_jobsheet"));
     command.args(arguments.split(' ')).arg("--data").arg(data);
+    // Nothing in the developer's environment may lead a test to a real database or bucket.
+    for (name, _) in std::env::vars_os() {
+        let upper = name.to_string_lossy().to_uppercase();
+        let starts = ["JOBSHEET_", "AWS_", "PG"];
+        if starts.iter().any(|it| upper.starts_with(it)) || upper.ends_with("_PROXY") {
+            command.env_remove(name);
+        }
+    }
+    let storage = super::storage_at(data);
+    command.envs(storage.database_url.map(|it| ("JOBSHEET_DATABASE_URL", it)));
+    command.envs(storage.photos_url.map(|it| ("JOBSHEET_PHOTOS_URL", it)));
     command
 }
 
@@ -44,7 +55,10 @@ pub struct Process {
 impl Process {
     /// `arguments` start with `serve`.
     pub fn start(data: &Path, arguments: &str) -> Self {
-        let mut command = command(data, arguments);
+        Self::run(command(data, arguments))
+    }
+
+    pub fn run(mut command: Command) -> Self {
         command.args(["--listen", "127.0.0.1:0"]);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = Self {

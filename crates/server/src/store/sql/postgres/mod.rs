@@ -1,54 +1,43 @@
 //! PostgreSQL.
 
+mod address;
+mod listener;
+mod tls;
+mod values;
+
+pub use address::Address;
+pub use listener::Listener;
+pub(super) use values::value;
+
 use super::{
-    Result, Row, Value,
+    Error, Result, Row, Value,
     connection::{Visit, placeholders},
 };
 use futures::TryStreamExt;
-use rustls_platform_verifier::ConfigVerifierExt;
-use std::{collections::HashMap, error::Error, pin::pin, time::Duration};
-use tokio_postgres::{
-    Client, Config, Statement,
-    types::{IsNull, ToSql, Type, private::BytesMut, to_sql_checked},
-};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use std::{collections::HashMap, error::Error as _, pin::pin};
+use tokio_postgres::{Client, Statement, types::ToSql};
 
-/// How soon a database that does not answer is given up on.
-const NETWORK_TIMEOUT: Duration = Duration::from_secs(10);
 /// Each length of insert is a statement of its own.
 const INSERT_ROWS: usize = 64;
 const CACHED_STATEMENTS: usize = 512;
 
-/// An asynchronous commit could be acknowledged and then lost.
+/// An asynchronous commit could be acknowledged and then lost. Compiling a statement takes longer
+/// than running any of ours.
 const SET_UP: &str = "SELECT set_config('synchronous_commit', 'on', FALSE)
-    WHERE current_setting('synchronous_commit') = 'off'";
+    WHERE current_setting('synchronous_commit') = 'off';
+    SET lock_timeout = '5s';
+    SET jit = off";
 
 /// The lock is released only once the commit is visible, and each later statement sees that
 /// commit. A server that freezes while it holds the lock is cut off. The key spells `jobsheet`.
+/// Listeners get the notification if and when the transaction commits.
 const BEGIN_WRITING: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL lock_timeout = '5s';
     SET LOCAL idle_in_transaction_session_timeout = '30s';
+    NOTIFY jobsheet;
     SELECT pg_advisory_xact_lock(7669456938247480692)";
 
-/// Where a database is, and how to be let in.
-#[derive(Clone)]
-pub struct Address {
-    config: Config,
-    tls: MakeRustlsConnect,
-}
-
-impl Address {
-    pub fn parse(url: &str) -> anyhow::Result<Self> {
-        let mut config: Config = url.parse()?;
-        config
-            .application_name("jobsheet")
-            .connect_timeout(NETWORK_TIMEOUT)
-            .tcp_user_timeout(NETWORK_TIMEOUT)
-            .keepalives_idle(NETWORK_TIMEOUT);
-        let tls = MakeRustlsConnect::new(rustls::ClientConfig::with_platform_verifier()?);
-        Ok(Self { config, tls })
-    }
-}
+/// After an error, a bare `COMMIT` rolls back and reports success.
+const COMMIT: &str = "SELECT 1; COMMIT";
 
 pub struct Postgres {
     client: Client,
@@ -57,9 +46,13 @@ pub struct Postgres {
 
 impl Postgres {
     pub(super) async fn open(address: &Address) -> Result<Self> {
-        let (client, connection) = address.config.connect(address.tls.clone()).await?;
+        let (client, driver) = address.connect().await?;
+        let encoding = driver.parameter("server_encoding").unwrap_or_default();
+        if !["UTF8", "SQL_ASCII"].contains(&encoding) {
+            return Err(Error::Encoding(encoding.into()));
+        }
         // Its end shows in the client, whose statements then fail.
-        tokio::spawn(connection);
+        tokio::spawn(driver);
         client.batch_execute(SET_UP).await?;
         let statements = HashMap::new();
         Ok(Self { client, statements })
@@ -76,6 +69,10 @@ impl Postgres {
 
     pub(super) async fn begin_writing(&self) -> Result<()> {
         self.script(BEGIN_WRITING).await
+    }
+
+    pub(super) async fn commit(&self) -> Result<()> {
+        self.script(COMMIT).await
     }
 
     pub(super) async fn script(&self, sql: &str) -> Result<()> {
@@ -141,10 +138,10 @@ impl Postgres {
     ) -> Result<()> {
         let statement = self.prepare(sql).await?;
         let mut rows = pin!(self.client.query_raw(&statement, params).await?);
+        // To the end, as a statement can still fail, or fail to commit, after its first row.
+        let mut wants_more = true;
         while let Some(row) = rows.try_next().await? {
-            if visit(&Row::Postgres(&row))?.is_break() {
-                break;
-            }
+            wants_more = wants_more && visit(&Row::Postgres(&row))?.is_continue();
         }
         Ok(())
     }
@@ -169,37 +166,4 @@ pub(super) fn describe(error: &tokio_postgres::Error) -> String {
         (None, Some(cause)) => format!("{error}: {cause}"),
         (None, None) => error.to_string(),
     }
-}
-
-pub(super) fn value(row: &tokio_postgres::Row, position: usize) -> Result<Value<'_>> {
-    let integer = |number: Option<i64>| number.map(Value::Integer);
-    let value = match row.columns().get(position).map(|it| it.type_()) {
-        Some(&Type::BOOL) => integer(row.try_get::<_, Option<bool>>(position)?.map(i64::from)),
-        Some(&Type::INT4) => integer(row.try_get::<_, Option<i32>>(position)?.map(i64::from)),
-        Some(&Type::INT8) => integer(row.try_get(position)?),
-        _ => (row.try_get::<_, Option<&str>>(position)?).map(|text| Value::Text(text.into())),
-    };
-    Ok(value.unwrap_or(Value::Null))
-}
-
-impl ToSql for Value<'_> {
-    fn to_sql(
-        &self,
-        kind: &Type,
-        out: &mut BytesMut,
-    ) -> Result<IsNull, Box<dyn Error + Sync + Send>> {
-        match (self, kind) {
-            (Self::Null, _) => Ok(IsNull::Yes),
-            (Self::Integer(number), &Type::BOOL) => (*number != 0).to_sql(kind, out),
-            (Self::Integer(number), &Type::INT4) => i32::try_from(*number)?.to_sql(kind, out),
-            (Self::Integer(number), _) => number.to_sql_checked(kind, out),
-            (Self::Text(text), _) => text.to_sql_checked(kind, out),
-        }
-    }
-
-    fn accepts(_: &Type) -> bool {
-        true
-    }
-
-    to_sql_checked!();
 }
