@@ -20,7 +20,7 @@ fn on(database: &Database, prefix: &str, arguments: &str) -> Command {
 
 #[tokio::test]
 async fn device_carries_on_after_a_move_and_resends_after_a_restore() {
-    let (firm, _, mut engineer, job) = Firm::on(false, |_| {}).await.and_job().await;
+    let (firm, _, mut engineer, job) = Firm::in_folder().await.and_job().await;
     add_photo(&mut engineer, job, JPEG).await;
     let unanswered = [engineer.intent(job, one_valve())];
     engineer.clone().push(&unanswered).await;

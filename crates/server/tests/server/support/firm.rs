@@ -38,6 +38,11 @@ impl Firm {
         Self::on(is_on_postgres(), adjust).await
     }
 
+    /// On SQLite, for a test that handles the data folder's files.
+    pub async fn in_folder() -> Self {
+        Self::on(false, |_| {}).await
+    }
+
     /// On one kind of database, whichever the rest of the tests use.
     pub async fn on(is_postgres: bool, adjust: impl FnOnce(&mut Config)) -> Self {
         let (folder, mut databases) = (TempDir::new().unwrap(), Vec::new());

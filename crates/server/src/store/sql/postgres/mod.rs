@@ -21,11 +21,16 @@ use tokio_postgres::{Client, Statement, types::ToSql};
 const INSERT_ROWS: usize = 64;
 const CACHED_STATEMENTS: usize = 512;
 
-/// An asynchronous commit could be acknowledged and then lost. Compiling a statement takes longer
-/// than running any of ours.
+/// An asynchronous commit could be acknowledged and then lost.
+///
+/// Each statement is written for an index. Told that a feed is the office's, the planner would
+/// rather read every job there has ever been, for each page. And to compile a statement takes longer
+/// than to run it.
 const SET_UP: &str = "SELECT set_config('synchronous_commit', 'on', FALSE)
     WHERE current_setting('synchronous_commit') = 'off';
     SET lock_timeout = '5s';
+    SET plan_cache_mode = force_generic_plan;
+    SET enable_seqscan = off;
     SET jit = off";
 
 /// The lock is released only once the commit is visible, and each later statement sees that

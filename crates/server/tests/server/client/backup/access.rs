@@ -20,7 +20,7 @@ async fn refusal(device: &mut Device) -> Option<ApiError> {
 #[tokio::test]
 async fn a_revoked_phone_stays_out_and_the_admin_is_told_until_they_have_checked() {
     for way in Way::ALL {
-        let (mut firm, _, mut phone, _) = Firm::with_job().await;
+        let (mut firm, _, mut phone, _) = Firm::in_folder().await.and_job().await;
         let mut admin = firm.hire("admin", Role::Admin).await;
         let invitee = Invitee {
             name: "Sam".into(),
@@ -59,7 +59,7 @@ async fn a_revoked_phone_stays_out_and_the_admin_is_told_until_they_have_checked
 
 #[tokio::test]
 async fn a_cursor_that_is_made_up_altered_or_shown_again_signs_nobody_out() {
-    let (mut firm, mut office, mut engineer, job) = Firm::with_job().await;
+    let (mut firm, mut office, mut engineer, job) = Firm::in_folder().await.and_job().await;
     firm.save(Way::SameFile).await;
     engineer.act(job, one_valve()).await;
     let lost = engineer.cursor.clone().unwrap().0;
@@ -89,7 +89,7 @@ async fn a_cursor_that_is_made_up_altered_or_shown_again_signs_nobody_out() {
 
 #[tokio::test]
 async fn a_folder_that_is_renamed_and_back_is_not_taken_for_a_copy() {
-    let (mut firm, _, mut engineer, _) = Firm::with_job().await;
+    let (mut firm, _, mut engineer, _) = Firm::in_folder().await.and_job().await;
     firm.server.close().await;
     fs::rename(firm.data(), firm.beside("renamed")).unwrap();
     fs::rename(firm.beside("renamed"), firm.data()).unwrap();
@@ -99,7 +99,7 @@ async fn a_folder_that_is_renamed_and_back_is_not_taken_for_a_copy() {
 
 #[tokio::test]
 async fn restore_lists_what_it_undid_or_else_everything_that_has_access() {
-    let (mut firm, office, engineer, _) = Firm::with_job().await;
+    let (mut firm, office, engineer, _) = Firm::in_folder().await.and_job().await;
     let data = firm.data();
     jobsheet(&data, CREATE_TOKEN, "").await.unwrap();
     firm.save(Way::Command).await;

@@ -16,7 +16,7 @@ use std::{
 const SERVE: &str = "serve --demo --listen 127.0.0.1:0";
 
 async fn with_photo() -> (Firm, Device, Tab, JobId) {
-    let (firm, _, engineer, job) = Firm::with_job().await;
+    let (firm, _, engineer, job) = Firm::in_folder().await.and_job().await;
     let mut tab = Tab::synced(&engineer).await;
     tab.add_photos(job, &["flue"]).await;
     tab.deliver().await;

@@ -11,7 +11,7 @@ use std::fs;
 
 #[tokio::test]
 async fn a_copy_of_the_database_alone_gets_the_photos_that_are_held_and_names_the_rest() {
-    let (mut firm, _, mut engineer, job) = Firm::with_job().await;
+    let (mut firm, _, mut engineer, job) = Firm::in_folder().await.and_job().await;
     let mut tab = Tab::synced(&engineer).await;
     tab.add_photos(job, &["lost", "spared"]).await;
     tab.deliver().await;

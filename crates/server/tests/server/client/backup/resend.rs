@@ -11,7 +11,7 @@ use jobsheet_domain::{Quantity, Rejection, Role};
 #[tokio::test]
 async fn work_and_photos_return_once_after_each_of_two_restores_and_after_new_writes() {
     for way in Way::ALL {
-        let (mut firm, _, mut engineer, job) = Firm::with_job().await;
+        let (mut firm, _, mut engineer, job) = Firm::in_folder().await.and_job().await;
         let mut tab = Tab::synced(&engineer).await;
         tab.add_valve(job).await;
         tab.add_photos(job, &["before"]).await;
@@ -44,7 +44,7 @@ async fn work_and_photos_return_once_after_each_of_two_restores_and_after_new_wr
 
 #[tokio::test]
 async fn evidence_waits_for_a_job_that_is_resent_later_and_a_status_change_comes_back() {
-    let (mut firm, mut office, mut engineer, _) = Firm::with_job().await;
+    let (mut firm, mut office, mut engineer, _) = Firm::in_folder().await.and_job().await;
     firm.save(Way::NewFiles).await;
     let mut desk = Tab::synced(&office).await;
     let job = desk.client.create(new_job(Some(engineer.user()))).await;
@@ -74,7 +74,7 @@ async fn evidence_waits_for_a_job_that_is_resent_later_and_a_status_change_comes
 
 #[tokio::test]
 async fn work_that_was_rejected_on_a_resend_and_redone_is_not_doubled_by_another_restore() {
-    let (mut firm, mut office, mut engineer, _) = Firm::with_job().await;
+    let (mut firm, mut office, mut engineer, _) = Firm::in_folder().await.and_job().await;
     let job = office.create(None).await;
     firm.save(Way::NewFiles).await;
     let mut desk = Tab::synced(&office).await;
@@ -109,7 +109,7 @@ async fn work_that_was_rejected_on_a_resend_and_redone_is_not_doubled_by_another
 
 #[tokio::test]
 async fn a_user_who_joined_after_the_backup_gets_their_work_back_once_added_again() {
-    let (mut firm, ..) = Firm::with_job().await;
+    let (mut firm, ..) = Firm::in_folder().await.and_job().await;
     firm.save(Way::Command).await;
     let mut sam = firm.hire("sam", Role::Engineer).await;
     let mut tab = Tab::synced(&sam).await;
