@@ -6,6 +6,7 @@ mod node;
 mod opening;
 mod overlap;
 mod photos;
+mod plans;
 mod seaweed;
 mod tls;
 
