@@ -2,6 +2,8 @@ import { Caller, DISPATCHER, ENGINEER, intent, plainJob } from "../support/api.t
 import { App } from "../support/app.ts";
 import { expect, test } from "../support/day.ts";
 
+const LETTERHEAD = "00000000-0000-0000-0000-000000000001";
+
 const link = (app: App, name: string) => app.tab.getByRole("link", { name, exact: true });
 const cards = (app: App) => app.tab.getByRole("article");
 
@@ -68,6 +70,24 @@ test("search pages through the server's jobs and leads to a trail", async ({ pho
   phone.link.cut();
   await link(desk, "Search").click();
   await expect(desk.tab.getByText("This needs a signal.")).toBeVisible();
+});
+
+test("the server's refusal is given as its reason, and not as a lost signal", async ({
+  phone,
+  office,
+}) => {
+  const desk = await App.install(phone, DISPATCHER);
+  const main = desk.tab.getByRole("main");
+  await desk.tab.goto(`/office/trail?job=${crypto.randomUUID()}`);
+  await expect(main).toContainText("The server has no record of that.");
+  await desk.tab.goto("/office/search?cursor=stale");
+  await expect(main).toContainText("The request cannot be read: cursor: not one that");
+
+  const swap = { from: "", to: "Mars/Olympus" };
+  await office.act(LETTERHEAD, { edit: { property: { property: "time_zone", swap } } });
+  await desk.tab.goto("/office/export");
+  await desk.button("Export jobs").click();
+  await expect(main).toContainText(/Nothing was downloaded. .*time zone is not known.*Olympus/);
 });
 
 test("a rejected completion is completed after all, offline, and leaves a colleague's inbox", async ({

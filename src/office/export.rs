@@ -6,7 +6,7 @@ use crate::{
     words,
 };
 use icondata_lu as lu;
-use jobsheet_browser::{page, remote};
+use jobsheet_browser::{account::AccountError, page, remote};
 use jobsheet_client::State;
 use leptos::{prelude::*, task::spawn_local};
 
@@ -22,8 +22,7 @@ const SHEETS: [(&str, &str); 3] = [
     ),
     ("parts", "One row for each use of a part, for invoicing."),
 ];
-const UNREACHABLE: &str =
-    "Nothing was downloaded. An export needs a signal, and a current sign-in.";
+const UNREACHABLE: &str = "Nothing was downloaded. An export needs a signal.";
 
 pub fn page() -> AnyView {
     let (from, to) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
@@ -34,7 +33,7 @@ pub fn page() -> AnyView {
         fetching.set(Some(sheet));
         spawn_local(async move {
             let outcome = download(sheet, &from, &to).await;
-            error.try_set(outcome.err().map(str::to_owned));
+            error.try_set(outcome.err());
             fetching.try_set(None);
         });
     };
@@ -97,13 +96,19 @@ fn unsent_warning() -> impl IntoView {
     move || Some(unsent.get()).filter(|unsent| *unsent > 0).map(warning)
 }
 
-async fn download(sheet: &str, from: &str, to: &str) -> Result<(), &'static str> {
+async fn download(sheet: &str, from: &str, to: &str) -> Result<(), String> {
     if !to.is_empty() && from > to {
-        return Err("“From” must not be after “To”.");
+        return Err("“From” must not be after “To”.".into());
     }
     let file = remote::get_file(&format!("/api/v1/export/{sheet}?from={from}&to={to}")).await;
+    let file = file.map_err(|error| match error {
+        AccountError::Unreachable => UNREACHABLE.into(),
+        refusal => format!("Nothing was downloaded. {}", words::account(&refusal)),
+    })?;
     let parts = [sheet, from, to].into_iter().filter(|it| !it.is_empty());
     let name = format!("{}.csv", Vec::from_iter(parts).join("_"));
-    let has_begun = page::download_blob(&name, &file.ok_or(UNREACHABLE)?);
-    has_begun.then_some(()).ok_or(words::DOWNLOAD_REFUSED)
+    let has_begun = page::download_blob(&name, &file);
+    has_begun
+        .then_some(())
+        .ok_or(words::DOWNLOAD_REFUSED.into())
 }

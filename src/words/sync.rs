@@ -125,6 +125,7 @@ pub fn account(error: &AccountError) -> String {
             "Sign in again first.".into()
         }
         AccountError::Refused(ApiError::NotAllowed) => "Your role does not allow that.".into(),
+        AccountError::Refused(ApiError::NotFound) => "The server has no record of that.".into(),
         AccountError::Refused(ApiError::Invalid { message }) => message.clone(),
         AccountError::Refused(ApiError::RateLimited { retry_after_s }) => {
             let wait = count(*retry_after_s as usize, "second");

@@ -77,11 +77,14 @@ pub(crate) async fn post_file(path: &str, json: &Blob) -> Option<Answer> {
         .into_answer()
 }
 
-/// Past the browser's own cache, which a sign-out could not clear.
-pub(crate) async fn download(path: &str) -> Option<Vec<u8>> {
+/// Past the browser's own cache, which a sign-out could not clear. The error is whatever
+/// came in place of the file.
+pub(crate) async fn download(path: &str) -> Result<Vec<u8>, Option<Answer>> {
     let request = RequestBuilder::new(path).cache(RequestCache::NoStore);
-    let reply = send(request, None, 0).await?;
-    (reply.status == 200).then_some(reply.body)
+    match send(request, None, 0).await {
+        Some(reply) if reply.status == 200 => Ok(reply.body),
+        other => Err(other.and_then(Reply::into_answer)),
+    }
 }
 
 fn begin(method: Method, path: &str, content_type: &str) -> RequestBuilder {

@@ -37,7 +37,9 @@ impl Tab {
     /// Keeps a copy if there is room.
     pub(super) async fn fetch_image(&self, key: &ImageKey) -> Option<Uint8Array> {
         let turn = DOWNLOADS.acquire().await;
-        let bytes = http::download(&paths::image(key.job, &key.digest)).await;
+        let bytes = http::download(&paths::image(key.job, &key.digest))
+            .await
+            .ok();
         drop(turn);
         let bytes = bytes.filter(|bytes| Digest::of(bytes) == key.digest)?;
         let bytes = Uint8Array::from(bytes.as_slice());
