@@ -12,13 +12,21 @@ import { Transfer } from "./transfer.ts";
 
 export type Stop = (name: string, app: App) => Promise<void>;
 
+type Look = (name: string) => Promise<void>;
+
+/** How a text is spelt, whether the demo has it or the tour types it. */
+export type Spelling = (field: string, text: string) => string;
+
 const BOILER = "Combi boiler yearly service";
+const ANNUAL = "Annual boiler service";
+const COLLEAGUE = "Second Engineer";
 
 export async function tour(
   phone: Device,
   computer: Device,
   server: Server,
   stop: Stop,
+  spell: Spelling = (_, text) => text,
 ): Promise<void> {
   const app = await App.open(phone);
   await app.field("Email").waitFor();
@@ -27,27 +35,27 @@ export async function tour(
   await app.untilUpToDate();
   const desk = await App.install(computer, DISPATCHER);
   await phone.context.setOffline(true);
-  await visit(app, (name) => stop(name, app));
-  await desk.openJob("Annual boiler service");
-  await desk.assign("Second Engineer");
+  await visit(app, (name) => stop(name, app), spell);
+  await desk.openJob(spell("job.title", ANNUAL));
+  await desk.assign(spell("person", COLLEAGUE));
   await desk.untilUpToDate();
   await phone.context.setOffline(false);
   await expect(app.banner).toHaveText("1 change to review");
   await phonePages(app, (name) => stop(name, app));
-  await office(desk, (name) => stop(name, desk));
+  await office(desk, (name) => stop(name, desk), spell);
   await promoteDispatcher(server);
-  await admin(desk, (name) => stop(name, desk));
-  await transfer(desk, (name) => stop(name, desk));
+  await admin(desk, (name) => stop(name, desk), spell);
+  await transfer(desk, (name) => stop(name, desk), spell);
 }
 
-async function visit(app: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function visit(app: App, stop: Look, spell: Spelling): Promise<void> {
   const { visit } = app;
-  await app.openJob("Annual boiler service");
+  await app.openJob(spell("job.title", ANNUAL));
   await visit.step("Start work", "In progress");
-  await app.openJob(BOILER);
+  await app.openJob(spell("job.title", BOILER));
   await visit.step("Start work", "In progress");
   await stop("two-timers");
-  await app.button("Stop timer on Annual boiler service").click();
+  await app.button(`Stop timer on ${spell("job.title", ANNUAL)}`).click();
   await app.items("Earlier visits").first().click();
   await stop("site");
 
@@ -56,9 +64,12 @@ async function visit(app: App, stop: (name: string) => Promise<void>): Promise<v
   await visit.choose("Ventilation", "Fail");
   await visit.enter("Inlet working pressure", "24,5");
   await visit.enter("CO/CO₂ ratio", "0.0007");
+  await visit.enter("Advice given", spell("answer", "Keep the vent clear"));
   await visit.type("Carbon monoxide", "1,200");
-  await app.addPart("Expansion vessel, 24 litres", "1");
-  await app.addNote("The vessel had lost its charge. Fitted a new one and refilled the system.");
+  await app.addPart(spell("part.name", "Expansion vessel, 24 litres"), "1");
+  await app.addNote(
+    spell("note", "The vessel had lost its charge. Fitted a new one and refilled the system."),
+  );
   await visit.addPhotos(await photos(1, 3));
   await app.field("Part").fill("valve");
   for (const name of ["Cannot finish today", "Parts needed", "Correct time", "Correct asset"]) {
@@ -66,7 +77,7 @@ async function visit(app: App, stop: (name: string) => Promise<void>): Promise<v
   }
   await stop("visit");
   await visit.photos.first().getByRole("button").click();
-  await app.field("Caption").fill("Before");
+  await app.field("Caption").fill(spell("caption", "Before"));
   await app.button("Save caption").click();
   await stop("photo");
   await app.button("Close photo").click();
@@ -75,7 +86,7 @@ async function visit(app: App, stop: (name: string) => Promise<void>): Promise<v
   await visit.openReport();
   await visit.sign("Engineer");
   await app.button("Customer signs").click();
-  await app.field("Name").fill("Demo Customer");
+  await app.field("Name").fill(spell("signer", "Demo Customer"));
   await visit.draw();
   await stop("signing");
   await app.button("Save signature").click();
@@ -87,7 +98,7 @@ async function visit(app: App, stop: (name: string) => Promise<void>): Promise<v
   await stop("queue");
 }
 
-async function phonePages(app: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function phonePages(app: App, stop: Look): Promise<void> {
   for (const page of ["Jobs", "New job", "Sync", "Account"] as const) {
     await app.go(page);
     await expect(app.title).toHaveText(page);
@@ -98,14 +109,14 @@ async function phonePages(app: App, stop: (name: string) => Promise<void>): Prom
   await stop("health");
 }
 
-async function office(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function office(desk: App, stop: Look, spell: Spelling): Promise<void> {
   const follow = async (name: string, title: string): Promise<void> => {
     await desk.tab.getByRole("link", { name }).click();
     await expect(desk.title).toHaveText(title);
   };
   await desk.go("Jobs");
   await stop("office-jobs");
-  await desk.openJob(BOILER);
+  await desk.openJob(spell("job.title", BOILER));
   await expect(desk.visit.photos.getByRole("img")).toHaveCount(3);
   await stop("office-job");
   await desk.visit.openReport();
@@ -114,11 +125,11 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
   await desk.visit.closeReport();
   await follow("Edit job", "Edit job");
   await stop("edit-job");
-  await board(desk, stop);
+  await board(desk, stop, spell);
   await history(desk, stop);
   await desk.go("Records");
   await stop("records");
-  await follow("Fable Court", "Fable Court Apartments");
+  await follow("Fable Court", spell("site.name", "Fable Court Apartments"));
   await stop("site-record");
   await desk.go("Records");
   await follow("Letterhead", "Letterhead");
@@ -130,7 +141,7 @@ async function office(desk: App, stop: (name: string) => Promise<void>): Promise
   await stop("template");
 }
 
-async function history(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function history(desk: App, stop: Look): Promise<void> {
   const link = (name: string): Locator => desk.tab.getByRole("link", { name, exact: true }).first();
   await link("Search").click();
   await desk.tab.getByRole("heading", { name: "Search all jobs" }).waitFor();
@@ -147,9 +158,9 @@ async function history(desk: App, stop: (name: string) => Promise<void>): Promis
   await stop("new-service");
 }
 
-async function board(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function board(desk: App, stop: Look, spell: Spelling): Promise<void> {
   const board = await Board.open(desk);
-  await expect(board.cards("Second Engineer").first()).toContainText("Overlaps");
+  await expect(board.cards(spell("person", COLLEAGUE)).first()).toContainText("Overlaps");
   await stop("board");
   await desk.button("Week").click();
   await board.cards("Unassigned").first().getByRole("button").click();
@@ -165,10 +176,11 @@ async function board(desk: App, stop: (name: string) => Promise<void>): Promise<
   await stop("inbox");
 }
 
-async function transfer(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function transfer(desk: App, stop: Look, spell: Spelling): Promise<void> {
   const transfer = new Transfer(desk);
   await transfer.open("import");
-  await transfer.choose("Title,Client,Date,Cost\nLeaking tap,Acme,03/04/2031,40\nTotal,,,40");
+  const [column, title] = [spell("column", "Cost"), spell("cell", "Leaking tap")];
+  await transfer.choose(`Title,Client,Date,${column}\n${title},Acme,03/04/2031,40\nTotal,,,40`);
   await desk.button("Day first").click();
   await transfer.importButton.waitFor();
   await stop("import");
@@ -176,10 +188,10 @@ async function transfer(desk: App, stop: (name: string) => Promise<void>): Promi
   await stop("export");
 }
 
-async function admin(desk: App, stop: (name: string) => Promise<void>): Promise<void> {
+async function admin(desk: App, stop: Look, spell: Spelling): Promise<void> {
   await openScreen(desk, "People");
-  await desk.field("Name").fill("Sam Field");
-  await desk.field("Email").fill("sam@example.com");
+  await desk.field("Name").fill(spell("invitee", "Sam Field"));
+  await desk.field("Email").fill(spell("invitee.email", "sam@example.com"));
   await desk.button("Make a link").click();
   await desk.button("Withdraw").waitFor();
   await stop("people");
