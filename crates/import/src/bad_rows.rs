@@ -1,6 +1,12 @@
 //! Rows that cannot be imported, and a file of them to fix and import again.
 
-use crate::{Columns, Survey, cells::Fault, export::BYTE_ORDER_MARK, table::Record, text};
+use crate::{
+    Columns, Survey,
+    cells::Fault,
+    export::{self, BYTE_ORDER_MARK},
+    table::Record,
+    text,
+};
 use serde::{Deserialize, Serialize};
 use std::{fmt, io, io::Write};
 
@@ -44,7 +50,7 @@ pub struct BadRowWriter<W: Write>(csv::Writer<W>);
 impl<W: Write> BadRowWriter<W> {
     pub fn new(mut output: W, survey: &Survey) -> io::Result<Self> {
         output.write_all(BYTE_ORDER_MARK)?;
-        let mut writer = Self(csv::WriterBuilder::new().flexible(true).from_writer(output));
+        let mut writer = Self(export::writer().flexible(true).from_writer(output));
         writer.write_cells(PROBLEM_COLUMN, &survey.header)?;
         Ok(writer)
     }

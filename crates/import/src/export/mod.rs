@@ -110,10 +110,14 @@ fn yes_or_no(is_so: bool) -> String {
 }
 
 /// All text is quoted, or a spreadsheet that splits at semicolons could find a formula in one.
+pub(crate) fn writer() -> csv::WriterBuilder {
+    let mut builder = csv::WriterBuilder::new();
+    builder.quote_style(csv::QuoteStyle::NonNumeric);
+    builder
+}
+
 fn write(rows: impl IntoIterator<Item = Vec<String>>, output: impl Write) -> io::Result<()> {
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(output);
+    let mut writer = writer().from_writer(output);
     for row in rows {
         writer.write_record(row)?;
     }

@@ -78,7 +78,9 @@ fn a_file_past_a_limit_is_refused() {
 fn mended_bad_rows_are_the_jobs_that_the_mended_file_would_give() {
     let file = "Title;Start;Phone\nA;soon;+44 20\nB;2027-03-01;\n";
     let bad_rows = bad_rows_of(file);
-    assert!(bad_rows.contains("line 2, column") && bad_rows.ends_with(",A,soon,'+44 20\n"));
+    assert!(
+        bad_rows.contains("line 2, column") && bad_rows.ends_with(",\"A\",\"soon\",\"'+44 20\"\n")
+    );
     let mend = |file: &str| rows(file.replace("soon", "2027-03-02")).remove(0);
     assert_eq!(mend(&bad_rows), mend(file));
 }

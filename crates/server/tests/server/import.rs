@@ -109,7 +109,7 @@ async fn good_rows_go_in_and_bad_ones_come_back_to_be_fixed() {
     assert!(errors.contains("1 bad row left out"), "{errors}");
     assert_eq!(firm.count("jobs").await, 1);
 
-    let fixed = fs::read_to_string(&bad).unwrap().replace(",soon", ",");
+    let fixed = fs::read_to_string(&bad).unwrap().replace(",\"soon\"", ",");
     let onto_itself = jobsheet(&data, &format!("import {}{flags}", bad.display()), "").await;
     assert!(onto_itself.unwrap_err().contains("being imported"));
     let report = import(&data, fixed, "").await;
