@@ -25,6 +25,8 @@ pub const CODE_CHARS: usize = 60;
 pub const ANSWER_CHARS: usize = 2_000;
 /// The size of a reading, in whole units.
 pub const READING_UNITS: i64 = 1_000_000_000;
+/// The unanswered items that one rejection names. A few bytes of intent must not earn megabytes.
+pub const INCOMPLETE_LABELS: usize = 20;
 pub const JOB_CHECKLISTS: usize = 30;
 pub const JOB_VISITS: usize = 100;
 /// Notes, parts, time blocks, photos, signatures and status changes on one job.

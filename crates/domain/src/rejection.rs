@@ -34,7 +34,7 @@ pub enum Rejection {
     WorkedOn,
     /// A visit or checklist that has been begun stays, and so does a job's only visit.
     InUse,
-    /// The labels of the required items that have no answer.
+    /// The labels of the first required items that have no answer.
     Incomplete {
         items: Vec<String>,
     },

@@ -17,6 +17,12 @@ pub const IMAGE_BYTES: usize = 8 << 20;
 pub const FORM_BODY_BYTES: usize = 16 << 10;
 /// A file of unsent work: the longest string that Chromium can make.
 pub const UNSENT_FILE_BYTES: usize = 512 << 20;
+/// Arrays and objects inside one another, in any body. The app sends under half of this.
+pub const JSON_DEPTH: usize = 32;
+/// The items of one array or object in any body but a file of unsent work.
+pub const JSON_LIST_ITEMS: usize = 2 * AWAITED_INTENTS;
+/// The items of all the arrays and objects in such a file.
+pub const UNSENT_FILE_ITEMS: usize = 8_000_000;
 /// Panic reports in one request.
 pub const PANIC_REPORTS: usize = 10;
 

@@ -23,6 +23,7 @@ mod rate;
 mod serve;
 mod server;
 mod services;
+mod shape;
 mod storage;
 mod store;
 mod sweep;

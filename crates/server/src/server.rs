@@ -48,6 +48,7 @@ pub struct Server {
     pub(crate) throttle: Arc<Throttle>,
     pub(crate) rate: Option<Arc<Rate>>,
     pub(crate) metrics: Arc<Metrics>,
+    pub(crate) budgets: http::Budgets,
     pub(crate) stopping: CancellationToken,
     setup_token: Option<Arc<str>>,
 }
@@ -97,6 +98,7 @@ impl Server {
             notices: Arc::default(),
             hasher,
             throttle: Arc::default(),
+            budgets: http::Budgets::default(),
             stopping: CancellationToken::new(),
             setup_token: setup_token.map(Into::into),
         };

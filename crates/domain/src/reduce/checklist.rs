@@ -81,7 +81,8 @@ impl Reducer<'_> {
     pub(super) fn require_answers(&self, visit: VisitId) -> Checked {
         let lists = self.job.live_checklists().filter(|it| it.visit == visit);
         let missing = lists.flat_map(|list| self.job.missing(list));
-        let items = Vec::from_iter(missing.map(|item| item.label.clone()));
+        let named = missing.take(limits::INCOMPLETE_LABELS);
+        let items = Vec::from_iter(named.map(|item| item.label.clone()));
         match items.is_empty() {
             true => Ok(()),
             false => Err(Rejection::Incomplete { items }),

@@ -80,12 +80,15 @@ async fn change_access(
 
 async fn import_unsent(
     State(server): State<Server>,
+    Extension(session): Extension<Session>,
     body: Body,
 ) -> Result<Json<ImportedWork>, Error> {
-    let json = body::read_unsent(body).await?;
-    let file = tokio::task::spawn_blocking(move || unsent::File::parse(&json)).await??;
+    let user = session.account.person.id;
+    let (json, claim) = body::read_unsent(&server.budgets, user, body).await?;
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
+        let _claim = claim;
+        let file = tokio::task::spawn_blocking(move || unsent::File::parse(&json)).await??;
         unsent::import(&server.store, &server.images, file, server.clock.now_ms()).await
     });
     Ok(Json(task.await??.describe()))

@@ -40,7 +40,7 @@ pub async fn upload(
     if !images::may_send(&mut *server.store.reader().await?, person, job).await? {
         return Err(ApiError::NotFound.into());
     }
-    let bytes = read_image(body).await?;
+    let (bytes, _claim) = read_image(&server.budgets, person.id, body).await?;
     match bytes.is_empty() {
         // The device asks whether it need send the file, or has lost its own copy.
         true if server.images.has_whole(job, &digest).await? => {}

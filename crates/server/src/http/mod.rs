@@ -3,6 +3,7 @@
 mod account;
 mod admin;
 mod body;
+mod budget;
 mod caller;
 mod connections;
 mod delivery;
@@ -17,6 +18,7 @@ mod role;
 mod tls;
 mod v1;
 
+pub use budget::Budgets;
 pub use connections::accept_until;
 pub use tls::{Tls, TlsFiles};
 
@@ -33,9 +35,7 @@ use axum::{
 };
 use body::SyncBody;
 use jobsheet_protocol::{ApiError, paths};
-use tower_http::{
-    CompressionLevel, compression::CompressionLayer, decompression::RequestDecompressionLayer,
-};
+use tower_http::{CompressionLevel, compression::CompressionLayer};
 
 /// Most of gzip's saving for a fraction of its time.
 const GZIP_LEVEL: i32 = 3;
@@ -74,8 +74,6 @@ fn api(server: &Server) -> Router {
         .route("/api/", any(not_found))
         .route("/api/{*unknown}", any(not_found))
         .method_not_allowed_fallback(not_found)
-        // An unknown encoding is passed on, to fail as JSON with a typed error.
-        .layer(RequestDecompressionLayer::new().pass_through_unaccepted(true))
         .layer(from_fn(guard::refuse_cross_site))
         // Outside that guard, as no cookie can write there.
         .merge(v1::router(server).layer(from_fn_with_state(server.clone(), limit::limit_api)))
@@ -92,11 +90,12 @@ fn api(server: &Server) -> Router {
 async fn exchange(
     State(server): State<Server>,
     Extension(session): Extension<Session>,
-    SyncBody(request): SyncBody,
+    SyncBody(request, claim): SyncBody,
 ) -> Result<Json<sync::Reply>, Error> {
     let now_ms = server.clock.now_ms();
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
+        let _claim = claim;
         sync::exchange(
             &server.store,
             &server.images,

@@ -1,10 +1,12 @@
 //! Reading a file of unsent work, and checking all of it before any is used.
 
-use crate::{Error, images};
+use crate::{Error, images, shape::Shape};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use jobsheet_domain::{Digest, Rejection};
+use jobsheet_domain::{Digest, Rejection, limits::TITLE_CHARS};
 use jobsheet_protocol::{
-    Envelope, UNSENT_FORMAT, Unopened, UnsentWork, limits::INTENT_BYTES, rejection_or_unknown,
+    Envelope, UNSENT_FORMAT, Unopened, UnsentWork,
+    limits::{INTENT_BYTES, UNSENT_FILE_ITEMS},
+    rejection_or_unknown,
 };
 use serde::Deserialize;
 use std::{
@@ -45,13 +47,22 @@ struct Attachments {
 
 impl File {
     pub fn parse(json: &[u8]) -> Result<Self, Error> {
+        if Shape::of(json).map_err(damaged)?.items > UNSENT_FILE_ITEMS {
+            return Err(refusal(format_args!(
+                "The file holds over {UNSENT_FILE_ITEMS} values"
+            )));
+        }
         let Format { format } = decode(json)?;
         if format.as_deref() != Some(UNSENT_FORMAT) {
             return Err(refusal(format_args!(
                 "The file's format is not {UNSENT_FORMAT}"
             )));
         }
-        let work: UnsentWork<_> = decode(json)?;
+        let mut work: UnsentWork<Attention> = decode(json)?;
+        // The report repeats a title for each of its item's intents.
+        for item in &mut work.rejected {
+            item.title = item.title.chars().take(TITLE_CHARS).collect();
+        }
         let mut ids = HashSet::new();
         for intent in work.waiting.iter().map(|waiting| &waiting.intent) {
             check_intent(intent)?;

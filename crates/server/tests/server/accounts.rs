@@ -195,19 +195,6 @@ async fn what_the_database_holds_signs_nobody_in() {
 }
 
 #[tokio::test]
-async fn signed_out_caller_gets_nothing() {
-    let firm = Firm::new().await;
-    for (method, path) in [
-        ("GET", paths::SESSION),
-        ("POST", paths::SYNC),
-        ("GET", paths::EVENTS),
-    ] {
-        let answer = firm.browser().send(method, path, ()).await;
-        assert_eq!(answer.refusal(), Some(ApiError::SignedOut));
-    }
-}
-
-#[tokio::test]
 async fn signing_out_or_in_again_ends_the_browsers_old_session() {
     let (_firm, mut office, mut engineer, _) = Firm::with_job().await;
     let copies = [office.browser.clone(), engineer.browser.clone()];

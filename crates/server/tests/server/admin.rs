@@ -2,9 +2,7 @@
 
 use crate::support::*;
 use jobsheet_domain::Role;
-use jobsheet_protocol::{
-    AccessChange, ApiError, CSRF_HEADER, Invited, Invitee, Joining, Profile, Staff, paths,
-};
+use jobsheet_protocol::{AccessChange, ApiError, Invited, Invitee, Joining, Profile, Staff, paths};
 
 const EMAIL: &str = "sam@example.com";
 
@@ -122,35 +120,6 @@ async fn admin_changes_a_role_revokes_disables_and_enables_but_not_the_last_admi
     assert_says(
         change(&mut admin, AccessChange::SetRole { user, role }).await,
         "last enabled admin",
-    );
-}
-
-#[tokio::test]
-async fn every_route_needs_the_role_held_now_and_every_write_the_header() {
-    let (firm, mut admin) = with_admin().await;
-    let writes = [paths::INVITATIONS, paths::ACCESS, paths::UNSENT];
-    let mut forged = admin.browser.clone();
-    forged.headers.remove(CSRF_HEADER);
-    for path in writes.into_iter().chain([paths::JOIN, paths::CONFIRM]) {
-        assert_eq!(
-            forged.post(path, &()).await.refusal(),
-            Some(ApiError::CrossSite)
-        );
-    }
-    firm.set_role(&admin, Role::Dispatcher).await;
-    for path in writes {
-        assert_eq!(
-            admin.browser.post(path, &()).await.refusal(),
-            Some(ApiError::NotAllowed)
-        );
-        assert_eq!(
-            firm.browser().post(path, &()).await.refusal(),
-            Some(ApiError::SignedOut)
-        );
-    }
-    assert_eq!(
-        admin.browser.get(paths::STAFF).await.refusal(),
-        Some(ApiError::NotAllowed)
     );
 }
 

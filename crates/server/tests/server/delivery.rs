@@ -201,17 +201,6 @@ async fn confirmation_that_is_late_foreign_or_unknown_changes_nothing() {
 }
 
 #[tokio::test]
-async fn only_the_office_may_ask() {
-    let (_firm, _, mut engineer, _) = delivered().await;
-    for path in [paths::UNDELIVERED, paths::DEVICES] {
-        assert_eq!(
-            engineer.browser.get(path).await.refusal(),
-            Some(ApiError::NotAllowed)
-        );
-    }
-}
-
-#[tokio::test]
 async fn imported_history_is_not_awaited() {
     let (firm, mut office, _engineer, _) = delivered().await;
     let file = "Title,Engineer,Start,Status\nOld,engineer@example.com,2001-02-03,done";

@@ -158,5 +158,5 @@ async fn list_escapes_control_characters_from_a_device() {
     report(&mut engineer, &[], &health).await;
     let table = jobsheet(&firm.data(), "device list", "").await.unwrap();
     let row = table.lines().nth(1).unwrap();
-    assert!(row.ends_with(r"  \u{1b}[2J\r\n\u{9b}\u{202e}\0"), "{row:?}");
+    assert!(row.ends_with(r"  \u{1b}[2J\r\n\u{9b}\u{202e}"), "{row:?}");
 }

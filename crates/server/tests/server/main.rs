@@ -15,6 +15,7 @@ mod demo;
 mod events;
 mod export;
 mod feed;
+mod fuzz;
 mod guards;
 mod health;
 mod images;

@@ -1,7 +1,11 @@
 //! Paths, queries and bodies, each failing as a [`Problem`].
 
 use super::Problem;
-use crate::http::body::read_intent;
+use crate::{
+    Server,
+    commit::Author,
+    http::{body::read_intent, budget::Claim},
+};
 use axum::{
     extract::{self, FromRequest, FromRequestParts, Request},
     http::request::Parts,
@@ -12,7 +16,7 @@ pub struct Path<T>(pub T);
 pub struct Query<T>(pub T);
 /// JSON with no field that `T` lacks. The domain's types let such fields pass, for the sake of
 /// newer devices, but here one is a misspelling.
-pub struct Strict<T>(pub T);
+pub struct Strict<T>(pub T, pub Claim);
 
 impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T> {
     type Rejection = Problem;
@@ -32,11 +36,13 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
     }
 }
 
-impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Strict<T> {
+impl<T: DeserializeOwned> FromRequest<Server> for Strict<T> {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let bytes = read_intent(request.into_body()).await?;
+    async fn from_request(request: Request, server: &Server) -> Result<Self, Problem> {
+        let author = request.extensions().get::<Author>();
+        let user = author.ok_or(Problem::Unauthorized)?.user;
+        let (bytes, claim) = read_intent(&server.budgets, user, request.into_body()).await?;
         let mut json = serde_json::Deserializer::from_slice(&bytes);
         let mut unknown = None;
         let mut note = |path: serde_ignored::Path| {
@@ -50,7 +56,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Strict<T> {
         }
         let value = value.map_err(Problem::bad_request)?;
         json.end().map_err(Problem::bad_request)?;
-        Ok(Self(value))
+        Ok(Self(value, claim))
     }
 }
 

@@ -38,7 +38,7 @@ pub async fn submit(
     State(server): State<Server>,
     Extension(author): Extension<Author>,
     headers: HeaderMap,
-    Strict(NewIntent { unit, action }): Strict<NewIntent>,
+    Strict(NewIntent { unit, action }, claim): Strict<NewIntent>,
 ) -> Result<Json<Applied>, Problem> {
     let id = intent_id(author.user, key(&headers)?);
     let creates = matches!(action, Action::Create(_) | Action::CreateRecord { .. });
@@ -55,7 +55,11 @@ pub async fn submit(
         action,
     };
     // In a task of its own, so that a client hanging up cannot cut a commit short.
-    match tokio::spawn(decide(server, author, intent)).await?? {
+    let task = tokio::spawn(async move {
+        let _claim = claim;
+        decide(server, author, intent).await
+    });
+    match task.await?? {
         Outcome::Applied => Ok(Json(Applied { intent: id, unit })),
         Outcome::Rejected(rejection) => Err(Problem::Rejected(rejection)),
     }

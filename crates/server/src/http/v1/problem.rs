@@ -102,6 +102,7 @@ impl<E: Into<Error>> From<E> for Problem {
             Error::Refused(ApiError::BadRequest { detail }) => Self::BadRequest(detail),
             Error::Refused(ApiError::BodyTooLarge { max_bytes }) => Self::TooLarge { max_bytes },
             Error::Refused(ApiError::NotFound) => Self::NotFound,
+            Error::Refused(ApiError::RateLimited { .. }) => Self::Unavailable,
             error => {
                 tracing::error!(%error, "a request failed");
                 Self::Unavailable

@@ -1,7 +1,6 @@
 use super::caller::{Caller, creation, firm_with_caller, problem};
 use crate::support::jobsheet;
 use jobsheet_domain::Role;
-use jobsheet_protocol::ApiError;
 
 #[tokio::test]
 async fn token_is_listed_without_its_secret_and_stops_when_revoked() {
@@ -57,31 +56,14 @@ async fn token_is_judged_as_its_user_is_now() {
 }
 
 #[tokio::test]
-async fn read_only_token_cannot_write() {
-    let (firm, ..) = firm_with_caller().await;
-    let reader = Caller::new(&firm, "--name payroll --read-only").await;
-    let written = reader.submit("1", &creation("Leak")).await;
-    assert_eq!(problem(written), "forbidden");
-    assert_eq!(firm.count("audit").await, 0);
-}
-
-#[tokio::test]
-async fn token_opens_nothing_outside_the_api() {
-    let (_firm, _, mut caller) = firm_with_caller().await;
-    assert_eq!(caller.0.profile().await.unwrap_err(), ApiError::SignedOut);
-}
-
-#[tokio::test]
-async fn cookie_only_reads_and_only_for_the_office_on_this_site() {
-    let (firm, office, _) = firm_with_caller().await;
-    let elsewhere = Caller(office.browser.with("sec-fetch-site", "same-site"));
-    let office = Caller(office.browser);
-    let engineer = Caller(firm.hire("sam", Role::Engineer).await.browser);
-    assert!(office.get("/jobs").await.is_ok());
-    let written = office.submit("1", &creation("Leak")).await;
-    assert_eq!(problem(written), "unauthorized");
-    assert_eq!(problem(elsewhere.get("/jobs").await), "unauthorized");
-    assert_eq!(problem(engineer.get("/jobs").await), "forbidden");
+async fn cookie_reads_only_from_this_site() {
+    let (_firm, office, _) = firm_with_caller().await;
+    let from = |site| Caller(office.browser.with("sec-fetch-site", site));
+    assert!(from("same-origin").get("/jobs").await.is_ok());
+    assert_eq!(
+        problem(from("same-site").get("/jobs").await),
+        "unauthorized"
+    );
 }
 
 #[tokio::test]

@@ -26,3 +26,5 @@ mod unsent_faults;
 mod upload_faults;
 mod uploads;
 mod visits;
+
+pub use {memory::Still, tab::Tab};

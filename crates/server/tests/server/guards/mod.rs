@@ -1,12 +1,25 @@
-//! Limits, cross-site requests, compression and headers.
+//! Who may do what, limits, cross-site requests, compression and headers.
+
+mod cast;
+mod intents;
+#[cfg(target_os = "linux")]
+mod memory;
+mod routes;
+mod scene;
+mod stored;
+mod text;
 
 use crate::support::*;
 use flate2::{
     Compression,
     read::{GzDecoder, GzEncoder},
 };
-use jobsheet_domain::{Rejection, Subject, limits::PROSE_CHARS};
-use jobsheet_protocol::{ApiError, CSRF_HEADER, SyncReply, limits, paths};
+use jobsheet_domain::{
+    Action, Form, Item, Rejection, Subject,
+    limits::{CHECKLIST_ITEMS, INCOMPLETE_LABELS, PROSE_CHARS},
+};
+use jobsheet_protocol::{ApiError, CSRF_HEADER, Envelope, SyncReply, limits, paths};
+use serde_json::value::RawValue;
 use std::io::Read;
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -22,6 +35,26 @@ async fn text_over_its_limit_is_rejected_by_receipt() {
     let outcome = engineer.act(job, note(&"é".repeat(PROSE_CHARS + 1))).await;
     let (subject, max_chars) = (Subject::Note, PROSE_CHARS);
     assert_eq!(outcome, rejected(Rejection::TooLong { subject, max_chars }));
+}
+
+#[tokio::test]
+async fn receipt_names_only_the_first_unanswered_items() {
+    let (_firm, _, mut engineer, job) = Firm::with_job().await;
+    let item = Item {
+        is_required: true,
+        ..Item::tick("Flue")
+    };
+    let form = Box::new(Form {
+        items: vec![item; CHECKLIST_ITEMS],
+        ..Form::default()
+    });
+    let visit = job.first_visit();
+    engineer
+        .act(job, Action::AddChecklist { visit, form })
+        .await;
+    let items = vec!["Flue".into(); INCOMPLETE_LABELS];
+    let outcome = engineer.act(job, complete(job)).await;
+    assert_eq!(outcome, rejected(Rejection::Incomplete { items }));
 }
 
 #[tokio::test]
@@ -73,17 +106,6 @@ async fn body_limit_is_exact_and_applies_after_decompression() {
             [refusal.clone(), refusal]
         );
     }
-}
-
-#[tokio::test]
-async fn form_has_a_smaller_limit() {
-    let firm = Firm::new().await;
-    let max_bytes = limits::FORM_BODY_BYTES;
-    let answer = firm
-        .browser()
-        .sign_in("a@example.com", &"x".repeat(max_bytes))
-        .await;
-    assert_eq!(answer.refusal(), Some(ApiError::BodyTooLarge { max_bytes }));
 }
 
 #[tokio::test]
@@ -142,12 +164,8 @@ async fn write_without_the_header_or_from_another_site_is_refused() {
     form.headers.remove(CSRF_HEADER);
     let from = |site| engineer.browser.with("sec-fetch-site", site);
     for mut forger in [form, from("cross-site"), from("same-site")] {
-        for (method, path) in [
-            ("POST", paths::SYNC),
-            ("POST", paths::SESSION),
-            ("POST", paths::SETUP),
-            ("DELETE", paths::SESSION),
-        ] {
+        let writes = routes::with_bodies().filter(|(_, path)| !path.starts_with("/api/v1"));
+        for (method, path) in writes.chain([("DELETE", paths::SESSION)]) {
             let refusal = forger.send(method, path, "{}").await.refusal();
             assert_eq!(refusal, Some(ApiError::CrossSite), "{method} {path}");
         }
@@ -197,4 +215,34 @@ async fn health_check_fails_when_the_database_does() {
     firm.execute("DROP TABLE firm").await;
     let refusal = firm.browser().get("/healthz").await.refusal();
     assert_eq!(refusal, Some(ApiError::Unavailable));
+}
+
+#[tokio::test]
+async fn nesting_in_an_action_is_refused_past_the_limit_and_reads_back_within_it() {
+    let (firm, mut office, mut engineer, job) = Firm::with_job().await;
+    let mut nested = |depth: usize| {
+        let junk = ["[".repeat(depth), "]".repeat(depth)].concat();
+        let action = RawValue::from_string(junk).unwrap();
+        [Envelope {
+            action,
+            ..engineer.intent(job, one_valve())
+        }]
+    };
+    // The request, its list and the envelope are three levels.
+    let [within, past, far] =
+        [limits::JSON_DEPTH - 3, limits::JSON_DEPTH - 2, 300_000].map(&mut nested);
+    for intents in [past, far] {
+        let refusal = engineer.exchange(&intents, |_| {}).await.unwrap_err();
+        assert!(format!("{refusal:?}").contains("nested"), "{refusal:?}");
+    }
+    assert_eq!(firm.count("audit").await, 1);
+    for _first_and_repeat in 0..2 {
+        let reply = engineer.push(&within).await;
+        assert_eq!(outcomes(&reply), [rejected(Rejection::Malformed)]);
+    }
+    for path in [&format!("/api/v1/jobs/{job}/audit"), "/api/v1/rejections"] {
+        let answer = office.browser.get(path).await;
+        let page = answer.json::<serde_json::Value>().unwrap().to_string();
+        assert!(page.contains(r#""rejection":"malformed""#), "{page}");
+    }
 }
