@@ -10,6 +10,9 @@ use jobsheet_protocol::{
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+/// Between cases, so that a long run stays within the rate limit.
+const PACE_MS: i64 = 100;
+
 fn is_served(answer: &Answer) -> bool {
     assert!(!answer.status.is_server_error(), "{:?}", answer.body);
     answer.status == 200
@@ -17,12 +20,13 @@ fn is_served(answer: &Answer) -> bool {
 
 #[tokio::test]
 async fn sync_cursor_is_unknown_or_leads_to_a_sound_one() {
-    let (_firm, _, mut engineer, _) = Firm::with_job().await;
+    let (firm, _, mut engineer, _) = Firm::with_job().await;
     let following = engineer.cursor.clone().unwrap().0;
     let head = Vec::from_iter(following.split('.').take(2)).join(".");
     let stages = (0..3).map(|stage| format!("{head}.0.1.0.{stage}.1.{START_MS}"));
     let samples = Vec::from_iter(stages.chain([following, head.clone()]));
     fuzz("sync cursors", 400, &samples, async |text| {
+        firm.advance(PACE_MS);
         engineer.cursor = Some(Cursor(String::from_utf8_lossy(text).into()));
         match engineer.exchange(&[], |_| {}).await {
             Ok(_) => !engineer.pull().await.reset,
@@ -55,7 +59,7 @@ async fn sync_request_is_refused_or_has_every_intent_decided() {
     });
     let samples = [json!(request).to_string()];
     fuzz("sync requests", 400, &samples, async |json| {
-        firm.advance(1_000);
+        firm.advance(PACE_MS);
         let answer = engineer
             .browser
             .send("POST", paths::SYNC, json.to_vec())
@@ -72,7 +76,7 @@ async fn sync_request_is_refused_or_has_every_intent_decided() {
 
 #[tokio::test]
 async fn api_cursor_or_day_is_refused_or_gives_a_page() {
-    let (_firm, mut office, _, job) = Firm::with_job().await;
+    let (firm, mut office, _, job) = Firm::with_job().await;
     office.create(None).await;
     office.act(job, note("Done")).await;
     for _ in 0..2 {
@@ -92,6 +96,7 @@ async fn api_cursor_or_day_is_refused_or_gives_a_page() {
             150,
             &[sample],
             async |text| {
+                firm.advance(PACE_MS);
                 let escaped =
                     String::from_iter(text.iter().take(1_000).map(|it| format!("%{it:02x}")));
                 is_served(
@@ -122,6 +127,7 @@ async fn file_of_unsent_work_is_refused_whole_or_has_each_change_reported() {
     tab.add_photos(job, &["flue"]).await;
     let samples = [tab.unsent_file().await.to_string()];
     fuzz("files of unsent work", 400, &samples, async |json| {
+        firm.advance(PACE_MS);
         let before = firm.count("audit").await;
         let answer = admin
             .browser

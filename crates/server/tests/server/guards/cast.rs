@@ -41,7 +41,7 @@ impl Who {
 
 impl Cast {
     pub async fn new() -> Self {
-        let (firm, mut devices) = (Firm::new().await, BTreeMap::new());
+        let (firm, mut devices) = (Firm::in_folder().await, BTreeMap::new());
         for (who, role) in [
             (Who::Admin, Role::Admin),
             (Who::Dispatcher, Role::Dispatcher),

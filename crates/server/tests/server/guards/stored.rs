@@ -1,7 +1,7 @@
-//! All that a firm has stored, to show that a request left it alone.
+//! All that a firm on SQLite has stored, to show that a request left it alone.
 
 use crate::support::Firm;
-use rusqlite::types::Value;
+use rusqlite::{Connection, types::Value};
 use std::{collections::BTreeMap, fs, path::Path};
 
 /// The rows of each table, and the files of `photos`.
@@ -10,7 +10,7 @@ pub struct Stored(BTreeMap<String, Vec<Vec<Value>>>);
 impl Stored {
     /// Also checks that no text holds a NUL, which PostgreSQL would have refused.
     pub fn by(firm: &Firm) -> Self {
-        let db = firm.connect();
+        let db = Connection::open(firm.data().join("jobsheet.db")).unwrap();
         let rows = |sql: &str| -> Vec<Vec<Value>> {
             let mut statement = db.prepare(sql).unwrap();
             let columns = 0..statement.column_count();

@@ -1,6 +1,6 @@
 //! U+0000, which PostgreSQL refuses in text. The table of intents has one in every text too.
 
-use super::{routes::error_name, stored::Stored};
+use super::routes::error_name;
 use crate::support::*;
 use jobsheet_domain::Role;
 use jobsheet_protocol::{DeviceHealth, PanicReport, paths};
@@ -10,7 +10,6 @@ use serde_json::json;
 async fn nul_in_a_form_is_refused_by_name() {
     let firm = Firm::new().await;
     let mut admin = firm.hire("admin", Role::Admin).await;
-    let stored = Stored::by(&firm);
     let email = "a\0@example.com";
     for (path, form) in [
         (
@@ -33,7 +32,7 @@ async fn nul_in_a_form_is_refused_by_name() {
         let refusal = admin.browser.post(path, &form).await.refusal();
         assert!(format!("{refusal:?}").contains("U+0000"), "{refusal:?}");
     }
-    assert_eq!(stored.changes(&firm), [""; 0]);
+    assert_eq!(firm.count("invitations").await, 0);
 }
 
 #[tokio::test]
@@ -78,5 +77,4 @@ async fn nul_in_a_devices_report_holds_up_nothing() {
     });
     assert_eq!(outcomes(&reply.await.unwrap()), [APPLIED]);
     assert_eq!(firm.count("devices WHERE app_version = '1.0'").await, 1);
-    Stored::by(&firm);
 }
