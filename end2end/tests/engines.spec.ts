@@ -7,7 +7,7 @@ import { SYNCED, WAITING } from "../support/app.ts";
 import { expect, test } from "../support/engines/fixtures.ts";
 import * as the from "../support/engines/places.ts";
 import { carriesIntents } from "../support/exchange.ts";
-import { dropReply } from "../support/faults.ts";
+import { alterReply, dropReply } from "../support/faults.ts";
 import { isRedAt, photo, storedPhotos } from "../support/photos.ts";
 import { WASM } from "../support/pwa.ts";
 
@@ -29,9 +29,15 @@ test("work done offline outlives the browser and arrives once, or comes back by 
   const [kept, moved] = await office.create([KEPT, MOVED].map((it) => plainJob(it, engineer)));
   const sideways = await photo(1, { width: 3000, height: 2000, orientation: 6 });
 
+  // With no HTTP cache to hide a preload that goes unused, the page and the worker fetch it once each.
+  const uncached = (reply) => ({
+    ...reply,
+    headers: { ...reply.headers, "cache-control": "no-store" },
+  });
+  const downloads = device.link.intercept(WASM, alterReply(uncached));
   let tab = await device.launch("phone");
   await tab.signIn(ENGINEER);
-  expect(device.link.paths.filter((path) => WASM.test(path))).toHaveLength(1);
+  expect(downloads.count).toBe(2);
   await device.untilInstalled();
   device.link.cut();
   await tab.openJob(KEPT);
