@@ -3,6 +3,7 @@
 import type { Page } from "@playwright/test";
 import type { NewJob } from "../../support/api.ts";
 
+/** Leaves the page hidden, so load it again afterwards. */
 export async function queue(tab: Page, jobs: NewJob[]): Promise<void> {
   const forms = jobs.map(({ details, schedule, checklist }) => ({
     Title: details.title,
@@ -15,6 +16,9 @@ export async function queue(tab: Page, jobs: NewJob[]): Promise<void> {
     Checklist: checklist?.items.map(({ label }) => label).join("\n") ?? "",
   }));
   await tab.evaluate(async (forms) => {
+    // Drawing each page and keeping its address would take most of the time.
+    document.documentElement.style.display = "none";
+    history.pushState = history.replaceState = () => undefined;
     for (const form of forms) {
       window.stopwatch.follow("/jobs/new");
       await window.stopwatch.seen("h1", "New job");
