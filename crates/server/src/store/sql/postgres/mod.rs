@@ -22,15 +22,17 @@ const INSERT_ROWS: usize = 64;
 const CACHED_STATEMENTS: usize = 512;
 
 /// An asynchronous commit could be acknowledged and then lost.
-///
-/// Each statement is written for an index. Told that a feed is the office's, the planner would
-/// rather read every job there has ever been, for each page. And to compile a statement takes longer
-/// than to run it.
 const SET_UP: &str = "SELECT set_config('synchronous_commit', 'on', FALSE)
     WHERE current_setting('synchronous_commit') = 'off';
-    SET lock_timeout = '5s';
-    SET plan_cache_mode = force_generic_plan;
+    SET lock_timeout = '5s'";
+
+/// Each statement is written to go from index to index, as SQLite does. Left to guess how many
+/// rows are new, the planner reads every job for a page, and the whole audit trail for a sync.
+const PLANNING: &str = "SET plan_cache_mode = force_generic_plan;
     SET enable_seqscan = off;
+    SET enable_hashjoin = off;
+    SET enable_mergejoin = off;
+    SET max_parallel_workers_per_gather = 0;
     SET jit = off";
 
 /// The lock is released only once the commit is visible, and each later statement sees that
@@ -58,7 +60,7 @@ impl Postgres {
         }
         // Its end shows in the client, whose statements then fail.
         tokio::spawn(driver);
-        client.batch_execute(SET_UP).await?;
+        client.batch_execute(&[SET_UP, PLANNING].join(";")).await?;
         let statements = HashMap::new();
         Ok(Self { client, statements })
     }

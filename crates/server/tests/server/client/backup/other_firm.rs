@@ -16,8 +16,8 @@ async fn another_firm_with_the_same_user_id_and_a_live_sign_in_is_sent_no_work()
     let (other, _, mut namesake, _) = Firm::with_job().await;
     let (theirs, ours) = (namesake.user(), engineer.user());
     let rename = format!(
-        "PRAGMA foreign_keys = OFF;
-         UPDATE users SET id = '{ours}' WHERE id = '{theirs}';
+        "INSERT INTO users (id, email, name, role, password_hash)
+         SELECT '{ours}', 'namesake@example.com', name, role, '' FROM users WHERE id = '{theirs}';
          UPDATE sessions SET user_id = '{ours}' WHERE user_id = '{theirs}'"
     );
     other.execute(&rename).await;
