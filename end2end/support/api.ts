@@ -105,8 +105,8 @@ export class Caller {
     this.#cookie = cookie;
   }
 
-  static async signIn(server: Server, email: string): Promise<Caller> {
-    const body = JSON.stringify({ email, password: DEMO_PASSWORD });
+  static async signIn(server: Server, email: string, password = DEMO_PASSWORD): Promise<Caller> {
+    const body = JSON.stringify({ email, password });
     const url = `${server.origin}/api/session`;
     const response = await fetch(url, { method: "POST", headers: HEADERS, body });
     if (!response.ok) throw new Error(`${email} could not sign in: ${await response.text()}`);
@@ -149,15 +149,20 @@ export class Caller {
     return fetch(this.#server.origin + path, { headers: { cookie: this.#cookie } });
   }
 
+  post(path: string, body: unknown): Promise<Response> {
+    const headers = { ...HEADERS, cookie: this.#cookie };
+    return fetch(this.#server.origin + path, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(body),
+    });
+  }
+
   /** Sends intents and pulls nothing. */
   push(intents: Intent[]): Promise<Response> {
     const { firm, user } = this.#profile;
     const identity = { firm, user: user.id, device: this.#device };
-    return fetch(this.#server.origin + SYNC_PATH, {
-      method: "POST",
-      headers: { ...HEADERS, cookie: this.#cookie },
-      body: JSON.stringify({ wire: 1, ...identity, cursor: null, push_only: true, intents }),
-    });
+    return this.post(SYNC_PATH, { wire: 1, ...identity, cursor: null, push_only: true, intents });
   }
 
   async #apply(intents: Intent[]): Promise<void> {

@@ -1,12 +1,19 @@
-//! The stores in memory against the conformance suite, and the suite against wrong stores.
+//! The conformance suite on right and wrong stores, and the checks of stored formats.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails")]
 
 mod hosts;
+mod samples;
+mod shapes;
+mod source;
 mod stores;
 
 use jobsheet_testing::conformance::Report;
-use std::{collections::BTreeSet, fmt::Debug};
+use std::{collections::BTreeSet, fmt::Debug, path::PathBuf};
+
+fn checkout(path: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "../..", path].iter().collect()
+}
 
 fn assert_conforms(report: Report) {
     let breaches = Vec::from_iter(report.iter().filter(|(_, verdict)| verdict.is_err()));
