@@ -85,7 +85,7 @@ export class Marks {
   #mark(value: unknown, key: string, owner: string): unknown {
     if (Array.isArray(value)) return value.map((item) => this.#mark(item, key, owner));
     if (value && typeof value === "object") {
-      const mark = ([key, inner]: [string, unknown]) => [
+      const mark = ([key, inner]: [string, unknown]): [string, unknown] => [
         key,
         this.#mark(inner, key, OWNERS[key] ?? owner),
       ];
