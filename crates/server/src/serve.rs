@@ -25,6 +25,10 @@ pub async fn serve(config: Config, listeners: Listeners, app: Router) -> anyhow:
         !config.is_demo || origin.as_ref().is_none_or(|origin| origin.is_loopback),
         "the demo answers only as localhost, so no other public origin could be opened"
     );
+    // Each device holds two connections, and the usual soft limit is 1,024 files.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
     let listener = bind(listen).await?;
     let address = listener.local_addr()?;
     let metrics = match listeners.metrics {
