@@ -51,7 +51,7 @@ impl Log<'_> {
         }
         let highest = self.records.highest_id();
         let id = self.records.edit(|head: &mut Head| {
-            head.last_id = head.last_id.max(highest) + 1;
+            head.last_id = head.last_id.max(highest).wrapping_add(1);
             head.last_id
         });
         let mut operation = Operation::new(id, task, self.now_ms);
@@ -85,7 +85,7 @@ impl Log<'_> {
         if operation.state != State::Open {
             return Err(Refusal::InvalidTransition);
         }
-        operation.fence += 1;
+        operation.fence = operation.fence.wrapping_add(1);
         operation.owner = self.owner.into();
         self.note(operation, "taken over")
     }

@@ -147,8 +147,7 @@ async fn damaged_log_record_stops_neither_recovery_nor_new_work() {
         samples.push(Vec::from_iter(browser.stored.take().into_values()).join("\n"));
     }
     fuzz("log records", 2_000, &samples, async |bytes| {
-        // A counter at its very end wraps in a release, but panics with overflow checks on.
-        let text = String::from_utf8_lossy(bytes).replace("4294967295", "4294967290");
+        let text = String::from_utf8_lossy(bytes);
         let browser = Browser::new();
         let (head, record) = text.split_once('\n').unwrap_or(("", &text));
         let stored = [("wal/head", head), ("wal/open/0000000001", record)];
