@@ -2,13 +2,13 @@
 
 use crate::{
     OfficeScreens,
-    components::{DeviceNews, InFirmZone, Shell},
+    components::{DeviceNews, InFirmZone, Moved, Shell},
     pages::{
         AccountPage, EditJobPage, HealthPage, JobPage, JobsPage, Migrating, NeedsHttps, NewJobPage,
         NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage, SignInPage, Stopped,
         SyncPage,
     },
-    state::{Installation, Session, Upkeep},
+    state::{Installation, Moving, Session, Upkeep},
 };
 use jobsheet_browser::{
     account::{self, Remembered, SignIn},
@@ -51,7 +51,12 @@ struct Boot {
 
 #[component]
 pub fn App(office: OfficeScreens) -> impl IntoView {
+    let moving = Moving::watch();
+    provide_context(moving);
     if !shell::is_secure() {
+        // Any reply names the public origin, if there is one.
+        spawn_local(async { drop(account::welcome().await) });
+        moving.leave_at_once();
         return view! { <NeedsHttps /> }.into_any();
     }
     let (stage, upkeep) = (RwSignal::new(Stage::Opening), Upkeep::watch());
@@ -83,10 +88,12 @@ pub fn App(office: OfficeScreens) -> impl IntoView {
     let screen = move || match stage.get() {
         Stage::Opening => ().into_any(),
         Stage::SignedIn(session) => view! { <Screens session office /> }.into_any(),
-        Stage::SignedOut => outside(move || view! { <SignInPage on_signed_in /> }.into_any()),
-        Stage::Stopped(why, session) => {
-            outside(move || view! { <Stopped why=why.clone() session /> }.into_any())
-        }
+        Stage::SignedOut => outside(true, move || {
+            view! { <SignInPage on_signed_in /> }.into_any()
+        }),
+        Stage::Stopped(why, session) => outside(false, move || {
+            view! { <Stopped why=why.clone() session /> }.into_any()
+        }),
     };
     view! { <Router>{screen} <Migrating progress=migration /></Router> }.into_any()
 }
@@ -173,8 +180,9 @@ fn Screens(session: Session, office: OfficeScreens) -> impl IntoView {
     }
 }
 
-/// With no user's jobs to show there is one screen, but `/health` must still open.
-fn outside(screen: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+/// With no user's jobs to show there is one screen, but `/health` must still open. A tab that
+/// has stopped may hold the only copy of some work, so it never moves to another origin.
+fn outside(may_move: bool, screen: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     let path = use_location().pathname;
     let is_health = Memo::new(move |_| *path.read() == "/health");
     let page = move || match is_health.get() {
@@ -189,6 +197,7 @@ fn outside(screen: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     view! {
         <div class="toasts outside">
             <DeviceNews />
+            {may_move.then(|| view! { <Moved session=None /> })}
         </div>
         {page}
     }

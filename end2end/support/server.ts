@@ -27,6 +27,8 @@ export class Server {
   output = "";
   /** Standard error, across restarts. */
   logs = "";
+  /** Further flags of `serve`, from the next start on. */
+  flags: string[] = [];
   readonly #demo: boolean;
   #process: ChildProcess | undefined;
 
@@ -54,7 +56,7 @@ export class Server {
   /** Starts the server again after `stop` or `kill`, and resolves once it listens. */
   async start(): Promise<void> {
     if (this.#process) throw new Error("The server is already running");
-    const options = ["--data", this.folder, "--listen", `127.0.0.1:${this.port}`];
+    const options = ["--data", this.folder, "--listen", `127.0.0.1:${this.port}`, ...this.flags];
     // Running outside the checkout shows that the binary needs nothing from it.
     const child = spawn(BINARY, ["serve", ...options, ...(this.#demo ? ["--demo"] : [])], {
       cwd: this.folder,

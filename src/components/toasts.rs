@@ -1,7 +1,7 @@
 //! What the user must hear of at once. Toasts sit at the top, clear of the main action, and
 //! stay until they are answered.
 
-use super::{Each, Icon, attention::identity};
+use super::{Each, Icon, Moved, attention::identity};
 use crate::{
     state::{Installation, Session, Upkeep},
     words,
@@ -39,7 +39,7 @@ pub fn Toasts() -> impl IntoView {
             {alert(session.alert)} {alert(session.intake.refused)}
             <Each of=move || unseen.get() key=identity let:item>
                 <Rejected item />
-            </Each> <DeviceNews />
+            </Each> <DeviceNews /> <Moved session=Some(session) />
         </div>
     }
 }
@@ -136,7 +136,7 @@ fn UpdateOffer() -> impl IntoView {
 }
 
 #[component]
-fn Close(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
+pub(super) fn Close(#[prop(into)] on_close: Callback<()>) -> impl IntoView {
     view! {
         <button class="icon-button" on:click=move |_| on_close.run(())>
             <Icon icon=lu::LuX />

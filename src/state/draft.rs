@@ -3,7 +3,12 @@
 use super::{Session, lasting};
 use jobsheet_client::ActError;
 use leptos::{prelude::*, task::spawn_local};
+use serde::{Deserialize, de::IgnoredAny};
 use std::collections::{HashMap, HashSet};
+
+/// The import screen keeps its state as a draft, which outlasts each import.
+pub const IMPORT_FORM: &str = "import";
+pub const IMPORT_FIELD: &str = "saved";
 
 /// The text of the inputs that the user has touched, by name.
 type Fields = HashMap<String, String>;
@@ -30,6 +35,11 @@ impl Drafts {
             Some(fields) => self.fields.write().insert(name, fields),
             None => self.fields.write().remove(&name),
         };
+    }
+
+    /// Has the caller run again after each change to any form.
+    pub fn track(self) {
+        self.fields.track();
     }
 
     fn peek(self, name: &str) -> Fields {
@@ -108,6 +118,19 @@ impl Draft {
                 Err(error) => session.alert.set(Some(session.explain(&error))),
             }
         });
+    }
+}
+
+/// Whether a stored draft holds anything that its user would miss.
+pub(super) fn holds_work(name: &str, json: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Import {
+        file: Option<IgnoredAny>,
+    }
+    let fields: Fields = serde_json::from_str(json).unwrap_or_default();
+    match fields.get(IMPORT_FIELD).filter(|_| name == IMPORT_FORM) {
+        Some(saved) => serde_json::from_str(saved).is_ok_and(|it: Import| it.file.is_some()),
+        None => fields.values().any(|text| !text.trim().is_empty()),
     }
 }
 

@@ -34,6 +34,11 @@ impl Intake {
         count(self.unstored, job)
     }
 
+    /// Whether no photo is only in memory.
+    pub fn is_empty(self) -> bool {
+        self.queue.read().is_empty() & self.unstored.read().is_empty()
+    }
+
     pub fn discard(self, job: JobId) {
         self.unstored.write().retain(|picked| picked.job != job);
     }

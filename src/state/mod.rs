@@ -6,11 +6,13 @@ mod draft;
 mod installation;
 mod intake;
 mod lasting;
+mod moving;
 mod session;
 mod upkeep;
 
-pub use draft::Draft;
+pub use draft::{Draft, IMPORT_FIELD, IMPORT_FORM};
 pub use installation::Installation;
 pub use lasting::lasting;
+pub use moving::{Moving, Remains};
 pub use session::Session;
 pub use upkeep::Upkeep;

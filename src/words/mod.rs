@@ -4,6 +4,7 @@ mod evidence;
 pub mod health;
 mod intent;
 mod job;
+mod moving;
 pub mod record;
 mod rejection;
 mod sync;
@@ -16,6 +17,7 @@ pub use job::{
     assignee, assignees, day_of, duration, event, field, flag, moment, person, schedule, slot,
     step, title, visit_status,
 };
+pub use moving::{moved, remains};
 pub use rejection::{not_accepted, quantity, reason};
 pub use sync::{Tone, account, aside, banner, notice, storage};
 

@@ -1,9 +1,10 @@
 //! Requests to the server, each with a time-out.
 
+use crate::origin;
 use gloo_net::http::{Headers, Method, RequestBuilder};
 use gloo_timers::callback::Timeout;
 use jobsheet_client::Answer;
-use jobsheet_protocol::{CSRF_HEADER, USER_HEADER};
+use jobsheet_protocol::{CSRF_HEADER, ORIGIN_HEADER, USER_HEADER};
 use js_sys::{Date, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -109,6 +110,7 @@ async fn send(request: RequestBuilder, body: Option<JsValue>, upload_ms: usize) 
         let _deadline = abort_after(ANSWER_MS + upload_ms as u32);
         request.ok()?.send().await.ok()?
     };
+    origin::hear(response.headers().get(ORIGIN_HEADER));
     let _deadline = abort_after(BODY_MS);
     Some(Reply {
         status: response.status(),

@@ -30,6 +30,7 @@ mod http;
 mod lock;
 pub mod migration;
 pub mod notice;
+pub mod origin;
 pub mod page;
 pub mod panic;
 pub mod photos;

@@ -38,6 +38,17 @@ fn page(id: JobId) -> AnyView {
         Fetched::Ready(job) => Some(card(job, ().into_any())),
         _ => None,
     };
+    // It takes an intent to close a job, so that one has gone if only the creation is left.
+    let trimmed = move || match (&*job.fetched.read(), &*entries.fetched.read()) {
+        (Fetched::Ready(job), Fetched::Ready(page))
+            if !job.is_open() && page.items.len() == 1 && cursor.read().is_empty() =>
+        {
+            Some(
+                view! { <p class="muted">"The rest of this job’s trail is too old to have been kept."</p> },
+            )
+        }
+        _ => None,
+    };
     let lines = move |page: &Page<Entry>| {
         let line = |entry: &Entry| view! { <li>{session.peek(|state| entry.view(id, state))}</li> };
         view! {
@@ -53,6 +64,7 @@ fn page(id: JobId) -> AnyView {
             <PageTitle title="Audit trail" />
             {summary}
             {entries.view(lines)}
+            {trimmed}
         </div>
     }
     .into_any()

@@ -1,13 +1,11 @@
 //! What an import keeps on the device, to outlast a reload and to work with no signal.
 
-use crate::state::{Draft, Session};
+use crate::state::{Draft, IMPORT_FIELD, IMPORT_FORM, Session};
 use jobsheet_domain::UserId;
 use jobsheet_import::Options;
 use leptos::prelude::untrack;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-
-const FIELD: &str = "saved";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
@@ -43,15 +41,17 @@ pub struct Shelf(Draft);
 
 impl Shelf {
     pub fn new(session: Session) -> Self {
-        Self(Draft::new(session, "import".into()))
+        Self(Draft::new(session, IMPORT_FORM.into()))
     }
 
     pub fn load(self) -> Saved {
-        serde_json::from_str(&untrack(|| self.0.text(FIELD))).unwrap_or_default()
+        serde_json::from_str(&untrack(|| self.0.text(IMPORT_FIELD))).unwrap_or_default()
     }
 
     pub fn store(self, saved: &Saved) {
-        self.0
-            .set(FIELD, serde_json::to_string(saved).unwrap_or_default());
+        self.0.set(
+            IMPORT_FIELD,
+            serde_json::to_string(saved).unwrap_or_default(),
+        );
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     words,
 };
 use icondata_lu as lu;
-use jobsheet_browser::remote;
+use jobsheet_browser::{origin, remote};
 use jobsheet_domain::Role;
 use jobsheet_protocol::{AccessChange, Invitation, Invited, Invitee, paths};
 use leptos::prelude::*;
@@ -50,7 +50,7 @@ pub fn form(reload: Callback<()>) -> AnyView {
 }
 
 fn link(Invited { invitation, token }: Invited) -> AnyView {
-    let origin = window().origin();
+    let origin = origin::public();
     let advice = format!(
         "Send this link to {}. It works once, until {}, and is not shown again.",
         invitation.invitee.name,

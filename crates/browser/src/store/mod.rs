@@ -1,7 +1,10 @@
 //! One user's local database, in IndexedDB.
 
+mod holdings;
 mod images;
 mod tables;
+
+pub use holdings::{Holding, holdings};
 
 use crate::database::{Access, Database, Failure, Migration, named, pairs, set, text};
 use futures::future::{join, join4};
