@@ -35,7 +35,7 @@ export function launchOptions(): LaunchOptions {
     executablePath: findChromium(),
     args: [
       // No other name resolves, so neither a test nor the browser itself can leave this machine.
-      `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND`,
+      `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP 127.0.0.1 127.0.0.1, MAP * ~NOTFOUND`,
       "--no-proxy-server",
       `--disable-features=${DISABLED_FEATURES.join()}`,
     ],

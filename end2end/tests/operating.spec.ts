@@ -57,6 +57,7 @@ test("a rejection, a draft and another user's work each keep the app where it is
   await app.field("Note").fill("Half typed");
   await office.reassign(job, null);
   await app.signOut("Keep and sign out");
+  await expect(app.button("Sign in")).toBeVisible();
   await makePublic(server);
   phone.link.restore();
   await app.tab.goto("/");

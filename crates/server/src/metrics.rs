@@ -76,11 +76,12 @@ impl Metrics {
     }
 
     pub fn count_request(&self, route: &str, method: &'static str, status: u16, took: Duration) {
-        let route = ("route", route.to_owned());
-        let latency = self.latency.get_or_create_owned(&[route.clone()]);
+        let route = || ("route", route.to_owned());
+        let latency = self.latency.get_or_create_owned(&[route()]);
         latency.observe(took.as_secs_f64());
         let (method, status) = (("method", method.into()), ("status", status.to_string()));
-        self.requests.get_or_create(&[route, method, status]).inc();
+        let labels = [route(), method, status];
+        self.requests.get_or_create(&labels).inc();
     }
 
     pub fn count_limited(&self, caller: &'static str) {
