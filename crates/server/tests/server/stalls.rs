@@ -41,6 +41,7 @@ async fn failed_statement_pauses_the_batch_at_its_intent() {
 
 #[tokio::test]
 async fn writer_recovers_when_sqlite_rolls_back_by_itself() {
+    // On PostgreSQL any error dooms the transaction, so there this repeats the test above.
     pauses_at_the_fifth_intent_and_resumes("ROLLBACK").await;
 }
 

@@ -97,13 +97,13 @@ async fn each_intent_is_applied_for_whom_it_should_be_and_changes_nothing_for_th
 
         // Templates, parts and the letterhead are everyone's, so the stranger is sent those now.
         cast.device(Who::Stranger).pull().await;
-        let stored = Stored::by(&cast.firm);
+        let stored = Stored::by(&cast.firm).await;
         for who in turned_away {
             let (answer, outcome) = cast.attempt(who, &row).await;
             assert_eq!(outcome, None, "{who:?}: {}", row.action);
             error_name(&answer);
         }
-        assert_eq!(stored.changes(&cast.firm), [""; 0], "{}", row.action);
+        assert_eq!(stored.changes(&cast.firm).await, [""; 0], "{}", row.action);
 
         for who in judged {
             let (answer, outcome) = cast.attempt(who, &row).await;
@@ -115,7 +115,7 @@ async fn each_intent_is_applied_for_whom_it_should_be_and_changes_nothing_for_th
             let is_known = known.contains_key(&UnitId(row.unit).record());
             assert!(is_known || !reveals(&answer), "{who:?}: {}", row.action);
         }
-        let mut changes = stored.changes(&cast.firm);
+        let mut changes = stored.changes(&cast.firm).await;
         changes.retain(|table| !RECEIPT.contains(&table.as_str()));
         assert_eq!(changes, [""; 0], "{}", row.action);
 

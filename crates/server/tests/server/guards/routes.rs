@@ -178,7 +178,7 @@ async fn each_route_serves_whom_it_should_and_a_refusal_changes_and_reveals_noth
         let (path, mut everyone) = (subject.path(pattern), cast.everyone());
         // The refused go first, while the request still has something to change.
         everyone.sort_by_key(|who| access.refusal(*who).is_none());
-        let stored = Stored::by(&cast.firm);
+        let stored = Stored::by(&cast.firm).await;
         for who in everyone {
             let (case, device) = (format!("{method} {pattern} by {who:?}"), cast.device(who));
             let body = subject.body(method, pattern, device);
@@ -191,7 +191,7 @@ async fn each_route_serves_whom_it_should_and_a_refusal_changes_and_reveals_noth
             let answer = browser.send(method, &path, body).await;
             assert_ne!(answer.status, 200, "{case}");
             assert_eq!(error_name(&answer), refusal, "{case}");
-            assert_eq!(stored.changes(&cast.firm), [""; 0], "{case}");
+            assert_eq!(stored.changes(&cast.firm).await, [""; 0], "{case}");
         }
     }
 }

@@ -1,36 +1,27 @@
-//! All that a firm on SQLite has stored, to show that a request left it alone.
+//! All that a firm has stored, to show that a request left it alone.
 
 use crate::support::Firm;
-use rusqlite::{Connection, types::Value};
+use serde_json::Value;
 use std::{collections::BTreeMap, fs, path::Path};
 
 /// The rows of each table, and the files of `photos`.
 pub struct Stored(BTreeMap<String, Vec<Vec<Value>>>);
 
 impl Stored {
-    /// Also checks that no text holds a NUL, which PostgreSQL would have refused.
-    pub fn by(firm: &Firm) -> Self {
-        let db = Connection::open(firm.data().join("jobsheet.db")).unwrap();
-        let rows = |sql: &str| -> Vec<Vec<Value>> {
-            let mut statement = db.prepare(sql).unwrap();
-            let columns = 0..statement.column_count();
-            let rows = statement.query_map([], |row| columns.clone().map(|n| row.get(n)).collect());
-            rows.unwrap().map(Result::unwrap).collect()
-        };
-        let mut all = BTreeMap::from([("photos".into(), files(&firm.data().join("photos")))]);
-        for name in rows("SELECT name FROM sqlite_schema WHERE type = 'table'").concat() {
-            let Value::Text(name) = name else { panic!() };
-            let table = rows(&format!("SELECT * FROM {name}"));
-            let has_nul = |value| matches!(value, &Value::Text(ref text) if text.contains('\0'));
-            assert!(!table.iter().flatten().any(has_nul), "a NUL in {name}");
-            all.insert(name, table);
+    /// Also checks that no text holds a NUL.
+    pub async fn by(firm: &Firm) -> Self {
+        let mut all = firm.sql().await.tables("*").await;
+        for (name, table) in &all {
+            let mut texts = table.iter().flatten().filter_map(Value::as_str);
+            assert!(!texts.any(|text| text.contains('\0')), "a NUL in {name}");
         }
+        all.insert("photos".into(), files(&firm.data().join("photos")));
         Self(all)
     }
 
     /// The names of the tables that are no longer as they were.
-    pub fn changes(&self, firm: &Firm) -> Vec<String> {
-        let now = Self::by(firm).0.into_iter();
+    pub async fn changes(&self, firm: &Firm) -> Vec<String> {
+        let now = Self::by(firm).await.0.into_iter();
         let changed = now.filter(|(name, rows)| self.0[name] != *rows);
         changed.map(|(name, _)| name).collect()
     }

@@ -113,11 +113,37 @@ impl Sql {
 
     /// The first row, as a tuple of numbers and text.
     pub async fn row<T: DeserializeOwned>(&self, sql: &str) -> T {
-        let columns: Vec<Value> = match self {
-            Self::Sqlite(db) => db.lock().unwrap().query_row(sql, [], from_sqlite).unwrap(),
-            Self::Postgres(db) => from_postgres(&db.query(sql, &[]).await.unwrap()[0]),
-        };
-        serde_json::from_value(columns.into()).unwrap()
+        serde_json::from_value(self.rows(sql).await.remove(0).into()).unwrap()
+    }
+
+    async fn rows(&self, sql: &str) -> Vec<Vec<Value>> {
+        match self {
+            Self::Sqlite(db) => {
+                let db = db.lock().unwrap();
+                let mut statement = db.prepare(sql).unwrap();
+                let rows = statement.query_map([], from_sqlite).unwrap();
+                rows.map(Result::unwrap).collect()
+            }
+            Self::Postgres(db) => {
+                let rows = db.query(sql, &[]).await.unwrap();
+                rows.iter().map(from_postgres).collect()
+            }
+        }
+    }
+
+    /// These columns of every table.
+    pub async fn tables(&self, columns: &str) -> BTreeMap<String, Vec<Vec<Value>>> {
+        let names = self.rows(match self {
+            Self::Sqlite(_) => "SELECT name FROM sqlite_schema WHERE type = 'table'",
+            Self::Postgres(_) => "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
+        });
+        let mut tables = BTreeMap::new();
+        for name in names.await.concat() {
+            let name = name.as_str().unwrap();
+            let sql = format!("SELECT {columns} FROM {name} ORDER BY 1");
+            tables.insert(name.into(), self.rows(&sql).await);
+        }
+        tables
     }
 
     /// Keeps every writer waiting until `ROLLBACK`.
@@ -131,21 +157,10 @@ impl Sql {
 
     /// Something that changes whenever another connection writes a row.
     pub async fn write_mark(&self) -> String {
-        let Self::Postgres(db) = self else {
-            return self
-                .row::<(i64,)>("PRAGMA data_version")
-                .await
-                .0
-                .to_string();
-        };
-        let tables = "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' ORDER BY 1";
-        let tables = db.query(tables, &[]).await.unwrap();
-        let writers = tables.iter().map(|row| {
-            let table: &str = row.get(0);
-            format!("ARRAY(SELECT xmin::text FROM {table} ORDER BY 1)")
-        });
-        let sql = format!("SELECT ROW({})::text", Vec::from_iter(writers).join(", "));
-        self.row::<(String,)>(&sql).await.0
+        match self {
+            Self::Sqlite(_) => format!("{:?}", self.rows("PRAGMA data_version").await),
+            Self::Postgres(_) => format!("{:?}", self.tables("xmin::text").await),
+        }
     }
 }
 
@@ -177,6 +192,8 @@ fn from_sqlite(row: &rusqlite::Row) -> rusqlite::Result<Vec<Value>> {
 fn from_postgres(row: &tokio_postgres::Row) -> Vec<Value> {
     let columns = row.columns().iter().enumerate();
     let values = columns.map(|(at, column)| match *column.type_() {
+        Type::BOOL => row.get::<_, Option<bool>>(at).into(),
+        Type::INT4 => row.get::<_, Option<i32>>(at).into(),
         Type::INT8 => row.get::<_, Option<i64>>(at).into(),
         _ => row.get::<_, Option<String>>(at).into(),
     });
