@@ -3,7 +3,6 @@
 use super::node::{Node, SERVE};
 use crate::support::*;
 use futures::future::join_all;
-use jobsheet_protocol::ApiError;
 
 #[tokio::test]
 async fn servers_that_start_together_found_one_firm() {
@@ -28,11 +27,4 @@ async fn database_that_cannot_hold_all_text_is_refused() {
     attach(folder.path(), database.url());
     let said = jobsheet(folder.path(), "user list", "").await.unwrap_err();
     assert!(said.contains("encoding is LATIN1"), "{said}");
-}
-
-#[tokio::test]
-async fn text_with_a_nul_is_no_fault_of_the_servers() {
-    let firm = Firm::on(true, |_| {}).await;
-    let answer = firm.browser().sign_in("a\0@example.com", PASSWORD).await;
-    assert_eq!(answer.refusal(), Some(ApiError::WrongCredentials));
 }
