@@ -8,7 +8,8 @@ use super::{
     through,
 };
 use crate::support::*;
-use jobsheet_protocol::ApiError;
+use jobsheet_domain::Role;
+use jobsheet_protocol::{AccessChange, ApiError, Staff, paths};
 use std::{path::Path, process::Command};
 
 /// A command on a machine whose own folder is never needed.
@@ -74,12 +75,22 @@ async fn device_carries_on_after_a_move_and_resends_after_a_restore() {
 #[tokio::test]
 async fn pg_restore_revives_no_revoked_device() {
     let (mut firm, _, mut engineer, _) = firm_with_job().await;
+    let admin = firm.hire("admin", Role::Admin).await;
     firm.back_up().await;
     firm.revoke(&engineer).await;
     let serve = command(&firm.data().with_file_name("backup"), SERVE);
     let node = Node::start(serve).await;
     let mut phone = through(&node.link, &engineer);
     assert_eq!(phone.browser.profile().await, Err(ApiError::SignedOut));
+
+    let mut desk = through(&node.link, &admin).browser;
+    desk.sign_in(&admin.profile.email, PASSWORD).await;
+    let staff: Staff = desk.get(paths::STAFF).await.json().unwrap();
+    let noticed_ms = staff.restore.unwrap().noticed_ms;
+    let dismiss = AccessChange::DismissRestore { noticed_ms };
+    desk.post(paths::ACCESS, &dismiss).await;
+    let staff: Staff = desk.get(paths::STAFF).await.json().unwrap();
+    assert_eq!(staff.restore, None);
 
     // The original is not taken for a copy.
     firm.restart().await;
