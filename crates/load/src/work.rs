@@ -16,7 +16,7 @@ pub fn now_ms() -> i64 {
 
 /// With a checklist of five items, at some hour of the next hundred days.
 pub fn new_job(engineer: UserId, dice: &mut Rng) -> Action {
-    let items = Vec::from_iter((0..5).map(|_| Item::tick(&phrase(4, dice))));
+    let items = Vec::from_iter((0..5).map(|_| Item::tick(phrase(4, dice))));
     Action::Create(Box::new(NewJob {
         details: Details {
             title: phrase(6, dice),

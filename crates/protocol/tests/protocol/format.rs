@@ -101,7 +101,7 @@ fn every_part_of_a_record_keeps_its_json() {
 fn sync_reply_keeps_its_json() {
     assert_eq!(examples::<SyncReply>("SyncReply").len(), 2);
     assert_pinned!(Outcome: Applied Rejected);
-    assert_pinned!(StallCause: TooNew Transient);
+    assert_pinned!(StallCause: TooNew LacksImages Transient);
 }
 
 #[test]
@@ -128,15 +128,15 @@ fn a_file_of_unsent_work_keeps_its_json() {
 #[test]
 fn every_refusal_keeps_its_json_and_status() {
     assert_pinned!(ApiError:
-        BadRequest Invalid SignedOut Revoked Disabled WrongCredentials WrongIdentity CrossSite
-        NotAllowed NotFound UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge RateLimited
-        Unavailable
+        BadRequest Invalid SignedOut Revoked Disabled WrongCredentials WrongIdentity OtherFirm
+        CrossSite NotAllowed NotFound UnknownCursor BodyTooLarge IntentTooLarge BatchTooLarge
+        RateLimited Unavailable
     );
     let statuses: Vec<_> = examples("ApiError").iter().map(ApiError::status).collect();
     assert_eq!(
         statuses,
         [
-            400, 422, 401, 401, 401, 401, 403, 403, 403, 404, 409, 413, 413, 413, 429, 503
+            400, 422, 401, 401, 401, 401, 403, 403, 403, 403, 404, 409, 413, 413, 413, 429, 503
         ]
     );
 }

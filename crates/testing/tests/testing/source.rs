@@ -83,7 +83,8 @@ impl Source {
     pub fn describe<S: AsRef<str>>(&self, roots: &[S]) -> String {
         let mut due = Vec::from_iter(roots.iter().map(|root| {
             let (package, name) = root.as_ref().split_once("::").unwrap();
-            self.find(package, name, None).expect(root.as_ref())
+            let found = self.find(package, name, None);
+            found.unwrap_or_else(|| panic!("{package} has no {name}"))
         }));
         let mut found = BTreeMap::new();
         while let Some(next) = due.pop() {
