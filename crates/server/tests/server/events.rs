@@ -107,7 +107,9 @@ async fn request_dropped_before_its_commit_still_commits_and_is_announced() {
             .map(|()| json)
             .map_err(|()| "no one is waiting")
     }));
+    // In this order, so that the lock is freed before the exchange waits for it on this thread.
     tokio::select! {
+        biased;
         _ = engineer.browser.open("POST", paths::SYNC, body) => panic!("answered without the lock"),
         _ = was_read => db.execute("ROLLBACK").await,
     }

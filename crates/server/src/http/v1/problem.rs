@@ -60,7 +60,11 @@ impl Problem {
             Self::Forbidden(_) => (403, "forbidden", "The caller may not do this"),
             Self::NotFound => (404, "not_found", "There is nothing at this path"),
             Self::MethodNotAllowed => (405, "method_not_allowed", "The path has no such method"),
-            Self::UnknownCursor => (409, "unknown_cursor", "The database has been restored"),
+            Self::UnknownCursor => (
+                409,
+                "unknown_cursor",
+                "The cursor is too old, or from before a restore",
+            ),
             Self::UnknownZone(_) => (409, "unknown_zone", "The firm's time zone is not known"),
             Self::TooLarge { .. } => (413, "too_large", "The body is too large"),
             Self::KeyReused => (422, "key_reused", "The key was used for another intent"),
