@@ -48,6 +48,13 @@ pub async fn submit(
         (None, false) => return Err(Problem::bad_request("missing field `unit`")),
         (Some(_), true) => return Err(Problem::bad_request("unit: leave it out to create one")),
     };
+    if let Action::PhotoStored(files) = &action
+        && !server.images.has_both(unit.job(), files).await?
+    {
+        return Err(Problem::bad_request(
+            "photo_stored: the server lacks these files",
+        ));
+    }
     let intent = Intent {
         id,
         unit,

@@ -45,6 +45,16 @@ async fn key_with_other_content_is_refused_and_the_first_stands() {
 }
 
 #[tokio::test]
+async fn photo_cannot_be_marked_as_stored_without_its_files() {
+    let (firm, mut office, caller) = firm_with_caller().await;
+    let (job, digest) = (office.create(None).await, "0".repeat(64));
+    let files = json!({ "full": digest, "thumbnail": digest });
+    let intent = json!({ "unit": job, "action": { "photo_stored": files } });
+    assert_eq!(problem(caller.submit("1", &intent).await), "bad_request");
+    assert_eq!(firm.count("audit WHERE kind = 'photo_stored'").await, 0);
+}
+
+#[tokio::test]
 async fn users_do_not_share_keys() {
     let (firm, _, caller) = firm_with_caller().await;
     let first = caller.submit("1", &creation("Leak")).await.unwrap();
