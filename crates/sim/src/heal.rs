@@ -25,6 +25,7 @@ pub async fn heal(world: &Rc<World>) {
         return;
     }
     world.journal.trace("story", || "all is at rest".into());
+    world.office.borrow().deflate();
     world.oracle.borrow().check_endings(&world.office.borrow());
     for device in world.devices() {
         inspect(world, device).await;

@@ -21,7 +21,7 @@ pub fn befall(world: &Rc<World>) {
     };
     let device = world.pick(world.devices()).expect("there are devices");
     let who = match fault {
-        Fault::Restart | Fault::Restore | Fault::LongWait => "server",
+        Fault::HugeJob | Fault::Restart | Fault::Restore | Fault::LongWait => "server",
         _ => &device.name,
     };
     if inflict(world, device, fault).is_some() {
@@ -66,6 +66,12 @@ fn inflict(world: &Rc<World>, device: &Rc<Device>, fault: Fault) -> Option<()> {
             world.oracle.borrow_mut().role_changed(user, role);
         }
         Fault::Unstorable => refuse_an_intent(world)?,
+        Fault::HugeJob => {
+            let job = world.pick(world.office.borrow().jobs())?.id;
+            world.office.borrow().inflate(job);
+            // Between the pages of a rebuild, a device has only some of its jobs.
+            world.oracle.borrow_mut().is_shaken = true;
+        }
         Fault::Restart => {
             world.office.borrow_mut().restart();
             go_down(world);

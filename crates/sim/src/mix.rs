@@ -21,7 +21,7 @@ const CHANCES: [(Fault, f64); 12] = [
 ];
 
 /// The faults that are events in the story, each with its highest weight.
-const MISHAPS: [(Fault, u32); 16] = [
+const MISHAPS: [(Fault, u32); 17] = [
     (Fault::Offline, 8),
     (Fault::SmallProxy, 3),
     (Fault::FullQuota, 3),
@@ -35,6 +35,7 @@ const MISHAPS: [(Fault, u32); 16] = [
     (Fault::OutdatedApp, 3),
     (Fault::OutdatedServer, 3),
     (Fault::Unstorable, 4),
+    (Fault::HugeJob, 1),
     (Fault::Restart, 2),
     (Fault::Restore, 8),
     (Fault::LongWait, 3),

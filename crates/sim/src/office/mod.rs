@@ -1,16 +1,16 @@
 //! The real server on real SQLite, and what its operator does to it.
 
+mod database;
 mod http;
 mod template;
 
 pub use http::{Cookies, Request, Response};
 pub use template::{FIRM, Template};
 
-use crate::{oracle::Decision, time::Time};
+use crate::time::Time;
 use axum::Router;
 use jobsheet::{Clock, Config, Server, Storage};
-use jobsheet_domain::{Digest, IntentId, Job, JobId};
-use rusqlite::{Connection, Params, Row};
+use rusqlite::Connection;
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -114,40 +114,6 @@ impl Office {
         self.changes += 1;
     }
 
-    pub fn refuse_to_store(&self, intent: IntentId) {
-        self.execute("INSERT INTO unstorable VALUES ($1)", [intent.to_string()]);
-    }
-
-    pub fn store_everything(&self) {
-        self.execute("DELETE FROM unstorable", []);
-    }
-
-    /// The audit trail's rows after the one at `order`.
-    pub fn decisions_after(&self, order: i64) -> Vec<Decision> {
-        let sql = "SELECT commit_order, intent_id, user_id, rejection FROM audit
-                   WHERE commit_order > $1 ORDER BY commit_order";
-        self.query(sql, [order], |row| {
-            let rejection: Option<String> = row.get(3)?;
-            Ok(Decision {
-                order: row.get(0)?,
-                intent: row.get_ref(1)?.as_str()?.parse()?,
-                user: row.get_ref(2)?.as_str()?.parse()?,
-                rejection: rejection.as_deref().map(serde_json::from_str).transpose()?,
-            })
-        })
-    }
-
-    pub fn jobs(&self) -> Vec<Job> {
-        self.query("SELECT document FROM jobs ORDER BY id", [], |row| {
-            Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)?)
-        })
-    }
-
-    pub fn has_image(&self, job: JobId, digest: &Digest) -> bool {
-        let file = self.path(LIVE).join(format!("photos/{job}/{digest}"));
-        fs::read(file).is_ok_and(|bytes| Digest::of(&bytes) == *digest)
-    }
-
     fn start(&mut self) {
         let (live, clock_ms) = (self.path(LIVE), Arc::clone(&self.clock_ms));
         let clock = Clock::new(move || clock_ms.load(Ordering::Relaxed));
@@ -182,24 +148,6 @@ impl Office {
 
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
-    }
-
-    fn execute(&self, sql: &str, params: impl Params) {
-        let changed = self.running().db.execute(sql, params);
-        changed.expect("the database can be written");
-    }
-
-    fn query<T>(
-        &self,
-        sql: &str,
-        params: impl Params,
-        read: fn(&Row) -> anyhow::Result<T>,
-    ) -> Vec<T> {
-        let query = || -> anyhow::Result<_> {
-            let mut statement = self.running().db.prepare_cached(sql)?;
-            statement.query_and_then(params, read)?.collect()
-        };
-        query().expect("the database can be read")
     }
 }
 

@@ -29,7 +29,7 @@ const HISTORY_MS: i64 = 30 * DAY_MS;
 
 pub struct Oracle {
     pub operations: Operations,
-    /// Whether a restore, a change of role or a sweep may have taken jobs off devices.
+    /// Whether a restore, a change of role, a sweep or paging may have taken jobs off devices.
     pub is_shaken: bool,
     journal: Rc<Journal>,
     ledger: BTreeMap<IntentId, Accepted>,

@@ -92,6 +92,9 @@ impl Oracle {
                 .or(is_applied.then_some(reply.server_ms));
         }
         let Some(changes) = reply.changes else { return };
+        if changes.more {
+            self.journal.count(Work::Pages);
+        }
         let jobs = changes
             .jobs
             .iter()
