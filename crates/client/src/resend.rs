@@ -62,23 +62,42 @@ impl State {
             });
         }
         let (applied, undone) = decode(history);
-        let removed = Vec::from_iter(applied.iter().chain(self.entries()).filter_map(removal));
-        let has_no_photo = |upload: &Entry| {
-            let target = Target::of(&upload.intent);
-            undone.contains(&twin(upload.intent.id))
-                || removed.iter().any(|id| target == Target::Evidence(*id))
-        };
         for old in applied {
+            let id = old.intent.id;
             let is_queued = self.outbox.get(old.counter()).is_some();
-            let is_void = undone.contains(&old.intent.id) || old.is_upload() && has_no_photo(&old);
+            let is_void = undone.contains(&id) || old.is_upload() && undone.contains(&twin(id));
             if !is_queued && !is_void {
                 change.put(Entry {
                     is_resend: true,
+                    // It may be rejected this time.
+                    supersedes: old.supersedes,
                     ..Entry::new(old.intent, old.title, self.head.failures)
                 });
             }
         }
+        self.spare_removed_photos(&mut change);
         change
+    }
+
+    /// The upload of a photo that has been removed is resent only if the removal is rejected.
+    fn spare_removed_photos(&self, change: &mut Change) {
+        let entries = change.entries.values().flatten().chain(self.entries());
+        let removals = entries.filter_map(|entry| Some((removal(entry)?, entry.clone())));
+        for (photo, mut removal) in Vec::from_iter(removals) {
+            let is_its_upload = |entry: &&Entry| {
+                entry.is_upload() && Target::of(&entry.intent) == Target::Evidence(photo)
+            };
+            let upload = change.entries.values().flatten().find(is_its_upload);
+            let Some(upload) = upload.filter(|it| self.outbox.get(it.counter()).is_none()) else {
+                continue;
+            };
+            let counter = upload.counter();
+            if !removal.supersedes.contains(&upload.intent) {
+                removal.supersedes.push(upload.intent.clone());
+            }
+            change.entries.remove(&counter);
+            change.put(removal);
+        }
     }
 }
 

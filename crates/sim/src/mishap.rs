@@ -1,7 +1,7 @@
 //! The faults that are events in the story.
 
 use crate::{
-    Fault,
+    Fault, Work,
     device::Device,
     names::{self, ADMIN},
     office::Request,
@@ -77,15 +77,7 @@ fn inflict(world: &Rc<World>, device: &Rc<Device>, fault: Fault) -> Option<()> {
             go_down(world);
         }
         Fault::Restore => restore(world)?,
-        Fault::LongWait => {
-            let days = world.pick([1, 12, 29, 31, 100, 400, 800])?;
-            world
-                .journal
-                .trace("server", || format!("waits {days} days"));
-            world.time.skip(days * DAY_MS);
-            world.office.borrow_mut().sweep();
-            world.oracle.borrow_mut().is_shaken = true;
-        }
+        Fault::LongWait => wait(world, world.pick([1, 12, 26, 31, 100, 400, 800])?),
         _ => cast_spell(world, device, fault),
     }
     Some(())
@@ -119,6 +111,22 @@ fn refuse_an_intent(world: &World) -> Option<()> {
         .trace("server", || format!("will not store {name}"));
     world.office.borrow().refuse_to_store(intent);
     Some(())
+}
+
+/// Retention counts the days on which the server has swept, so it sweeps on each of the last few.
+fn wait(world: &World, days: i64) {
+    world
+        .journal
+        .trace("server", || format!("waits {days} days"));
+    let (mut office, sweeps) = (world.office.borrow_mut(), days.min(3));
+    let before = office.pruned_receipts();
+    world.time.skip((days - sweeps) * DAY_MS);
+    for _ in 0..sweeps {
+        world.time.skip(DAY_MS);
+        office.sweep();
+    }
+    (before..office.pruned_receipts()).for_each(|_| world.journal.count(Work::Pruned));
+    world.oracle.borrow_mut().is_shaken = true;
 }
 
 fn go_down(world: &World) {

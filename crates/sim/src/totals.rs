@@ -50,12 +50,13 @@ counted! {
     /// What was done.
     Work {
         Accepted: "intents accepted",
-        Resent: "intents queued again after a restore",
+        Resent: "intents queued again from the history",
         SetAside: "intents set aside or held back",
         NotStored: "actions refused, as they could not be stored",
         Exchanges: "exchanges answered by the server",
         Pages: "replies with another page to come",
         Uploads: "images uploaded",
+        Pruned: "receipts pruned",
         SignOuts: "sign-outs committed in the log",
         Rebuilds: "rebuilds committed in the log",
         FileWrites: "file writes committed in the log",

@@ -100,6 +100,11 @@ impl Device {
         self.pages().filter_map(|page| page.app())
     }
 
+    pub fn suffers(&self, fault: Fault, world: &World) -> bool {
+        let until_ms = self.spells.borrow().get(&fault).copied();
+        until_ms.is_some_and(|until_ms| until_ms > world.time.elapsed_ms())
+    }
+
     /// There may be something to send or to pull.
     pub fn wake(&self) {
         self.apps().for_each(|app| app.work.ring());

@@ -123,8 +123,7 @@ impl Page {
 
     /// Whether the device is under a lasting fault.
     pub fn suffers(&self, fault: Fault) -> bool {
-        let until_ms = self.device.spells.borrow().get(&fault).copied();
-        until_ms.is_some_and(|until_ms| until_ms > self.world.time.elapsed_ms())
+        self.device.suffers(fault, &self.world)
     }
 
     /// By the device's own clock.

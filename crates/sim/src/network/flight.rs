@@ -4,10 +4,12 @@ use super::{Cargo, LATENCY_MS};
 use crate::{
     Check, Fault, Work,
     device::Device,
+    names,
     office::{Request, Response},
     world::World,
 };
 use jobsheet_client::Answer;
+use jobsheet_protocol::SyncRequest;
 use std::{cell::Cell, ops::Range, rc::Rc};
 
 /// Often longer than the time-out, so that the retry gets there first.
@@ -57,10 +59,27 @@ impl Flight {
         }
     }
 
+    /// An outdated server finds some intents too new, unless it has decided them.
+    fn as_received(&self) -> Request {
+        let mut request = self.request.clone();
+        if let Cargo::Sync(sync) = &self.cargo
+            && self.device.suffers(Fault::OutdatedServer, &self.world)
+        {
+            let (mut sync, oracle) = (SyncRequest::clone(sync), self.world.oracle.borrow());
+            for intent in &mut sync.intents {
+                let is_new_kind = names::number(intent.id.0).is_multiple_of(3);
+                intent.version += u16::from(is_new_kind && !oracle.is_decided(intent.id));
+            }
+            request.body = Request::post(&request.path, &sync).body;
+        }
+        request
+    }
+
     fn serve(&self) -> Response {
+        let request = self.as_received();
         let (world, journal) = (&self.world, &self.world.journal);
         let (mut office, mut oracle) = (world.office.borrow_mut(), world.oracle.borrow_mut());
-        let response = office.answer(self.request.clone());
+        let response = office.answer(request);
         let Answer { status, body, .. } = &response.answer;
         journal.trace("server", || {
             let refusal = if *status == 200 { "" } else { body };

@@ -14,7 +14,6 @@ use jobsheet_client::{
     Answer,
     ports::{ImageKey, ImageTransport, Transport},
 };
-use jobsheet_domain::Action;
 use jobsheet_protocol::{Envelope, SyncRequest, WIRE_VERSION, paths};
 use serde_json::value::RawValue;
 use std::{ops::Range, pin::pin, rc::Rc};
@@ -113,11 +112,8 @@ impl Page {
         })
     }
 
-    /// Makes an intent look as it would between builds of different ages.
-    fn age(&self, envelope: &mut Envelope) {
-        if self.suffers(Fault::OutdatedServer) && names::number(envelope.id.0).is_multiple_of(3) {
-            envelope.version = Action::VERSION + 1;
-        }
+    /// An older build would not have written the fields that were added since.
+    fn respell(&self, envelope: &mut Envelope) {
         let without_default = envelope.action.get().replace(r#","code":"""#, "");
         if without_default != envelope.action.get() && self.strikes(Fault::OldSpelling) {
             envelope.action = RawValue::from_string(without_default).expect("it is still JSON");
@@ -128,7 +124,7 @@ impl Page {
 impl Transport for Page {
     async fn exchange(&self, mut sync: SyncRequest) -> Option<Answer> {
         self.world.oracle.borrow_mut().sent(&sync.intents);
-        sync.intents.iter_mut().for_each(|it| self.age(it));
+        sync.intents.iter_mut().for_each(|it| self.respell(it));
         if self.suffers(Fault::OutdatedApp) {
             sync.wire = WIRE_VERSION - 1;
         }

@@ -51,6 +51,10 @@ impl Office {
         })
     }
 
+    pub fn pruned_receipts(&self) -> u32 {
+        self.query("SELECT COUNT(*) FROM tombstones", [], |row| Ok(row.get(0)?))[0]
+    }
+
     pub fn has_image(&self, job: JobId, digest: &Digest) -> bool {
         let file = self.path(LIVE).join(format!("photos/{job}/{digest}"));
         fs::read(file).is_ok_and(|bytes| Digest::of(&bytes) == *digest)

@@ -9,10 +9,11 @@ pub use template::{FIRM, Template};
 
 use crate::time::Time;
 use axum::Router;
-use jobsheet::{Clock, Config, Server, Storage};
+use jobsheet::{Clock, Config, Policy, Server, Storage};
 use rusqlite::Connection;
 use std::{
     fs, io,
+    num::NonZeroU32,
     path::{Path, PathBuf},
     rc::Rc,
     sync::{
@@ -51,7 +52,11 @@ fn config(data: &Path) -> Config {
         storage: Storage::folder(data),
         is_demo: false,
         is_behind_proxy: false,
-        policy: Default::default(),
+        policy: Policy {
+            // The least, so that a story is long enough for receipts to be pruned.
+            retain_days: Some(NonZeroU32::MIN),
+            ..Policy::default()
+        },
     }
 }
 

@@ -42,6 +42,7 @@ impl Oracle {
             (Fate::Refused | Fate::DealtWith, true) => Err("was shown as rejected, and applied"),
             (Fate::Coalesced { .. } | Fate::Orphaned, true) => Err("was coalesced, and applied"),
             (Fate::Settled, false) if self.is_beyond_recall(accepted) => Ok(Ending::Expired),
+            (Fate::Settled, false) if self.has_no_photo(accepted) => Ok(Ending::Coalesced),
             (Fate::Settled, false) => Err("was shown as synced, and the server lacks it"),
             (Fate::Refused | Fate::DealtWith | Fate::Orphaned, false) => Ok(Ending::Rejected),
             (Fate::Coalesced { .. }, false) => Ok(Ending::Coalesced),
@@ -58,7 +59,9 @@ impl Oracle {
             let id = IntentId(happening.id.0);
             let upload = self.ledger.get(&id.offshoot(1));
             let is_given_up = upload.is_some_and(|it| match it.fate {
-                Fate::Settled => self.is_beyond_recall(it),
+                Fate::Settled => {
+                    self.is_beyond_recall(it) || self.removals(id).any(|it| self.is_given_up(it))
+                }
                 Fate::Coalesced { by } => by.is_none_or(|by| self.is_given_up(by)),
                 _ => true,
             });
@@ -97,7 +100,24 @@ impl Oracle {
     /// Whether the removal of a photo was itself discarded, or lost beyond recall.
     fn is_given_up(&self, removal: IntentId) -> bool {
         let removal = &self.ledger[&removal];
-        removal.fate == Fate::Discarded || removal.was_undone
+        removal.fate == Fate::Discarded || self.is_beyond_recall(removal)
+    }
+
+    /// Whether it is the upload of a photo that has been removed or rejected since.
+    fn has_no_photo(&self, upload: &Accepted) -> bool {
+        let photo = upload.intent.id.offshoot(1);
+        upload.is_upload()
+            && (self.ledger[&photo].was_rejected || self.removals(photo).next().is_some())
+    }
+
+    fn removals(&self, evidence: IntentId) -> impl Iterator<Item = IntentId> {
+        let removal = Action::Remove {
+            evidence: evidence.into(),
+        };
+        let intents = self.ledger.values().map(|it| &it.intent);
+        intents
+            .filter(move |it| it.action == removal)
+            .map(|it| it.id)
     }
 
     /// Every rejection that the user has not dealt with must be on their screen, with its words.

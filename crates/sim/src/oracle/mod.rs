@@ -109,7 +109,11 @@ impl Oracle {
 
     pub fn undecided(&self) -> Vec<IntentId> {
         let queued = self.disks.iter().flat_map(Disk::queued);
-        Vec::from_iter(queued.filter(|id| !self.model.decided.contains_key(id)))
+        Vec::from_iter(queued.filter(|id| !self.is_decided(*id)))
+    }
+
+    pub fn is_decided(&self, intent: IntentId) -> bool {
+        self.model.decided.contains_key(&intent)
     }
 
     pub fn is_office(&self, user: UserId) -> bool {

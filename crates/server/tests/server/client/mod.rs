@@ -19,6 +19,7 @@ mod recovery;
 mod refill;
 mod roles;
 mod set_aside;
+mod superseded;
 mod tab;
 mod tabs;
 mod timesheet;
