@@ -53,7 +53,7 @@ fn config(data: &Path) -> Config {
         is_demo: false,
         is_behind_proxy: false,
         policy: Policy {
-            // The least, so that a story is long enough for receipts to be pruned.
+            // Below what the command line allows, so that receipts are pruned within a story.
             retain_days: Some(NonZeroU32::MIN),
             ..Policy::default()
         },

@@ -10,14 +10,14 @@ use jobsheet_domain::{Action, Field, Rejection};
 
 #[tokio::test]
 async fn the_edits_that_a_delete_dropped_are_sent_if_its_resend_is_rejected() {
-    let (mut firm, office, mut engineer, job) = Firm::with_job().await;
+    let (mut firm, office, engineer, job) = Firm::with_job().await;
     let mut desk = Tab::synced(&office).await;
     firm.back_up().await;
     desk.edit(job, Field::Address, "Corrected").await;
     desk.act(job, Action::Delete).await;
     desk.sync().await;
     firm.restore().await;
-    engineer.act(job, note("On site")).await;
+    engineer.another().act(job, note("On site")).await;
 
     desk.sync().await;
     assert_eq!(desk.rejections(), [[Rejection::WorkedOn]]);
