@@ -82,6 +82,21 @@ test("a rejection, a draft and another user's work each keep the app where it is
   await expect(app.tab).toHaveURL(`${server.origin}/sync`);
 });
 
+test("a sign-in that has ended keeps the app where it is until it has synced again", async ({
+  app,
+  phone,
+  server,
+}) => {
+  await app.untilUpToDate();
+  phone.link.cut();
+  server.sql("UPDATE sessions SET is_ended = TRUE");
+  await makePublic(server);
+  phone.link.restore();
+  await app.tab.reload();
+  await expect(notice(app)).toContainText("Sign in here once more first");
+  await expect(notice(app).getByRole("link")).toHaveCount(0);
+});
+
 test("a visitor with nothing stored goes at once", async ({ phone, server }) => {
   await makePublic(server);
   const app = await App.open(phone, "/records?kind=site");

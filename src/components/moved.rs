@@ -17,6 +17,7 @@ pub fn Moved(session: Option<Session>) -> impl IntoView {
     let is_put_off = RwSignal::new(false);
     let toast = move |(to, remains): (String, Remains)| {
         let has_unsent = remains.waiting + remains.attention > 0;
+        let may_go = !has_unsent && remains.hold.is_none();
         let draft = session.and_then(|it| remains.drafts.iter().find_map(|name| job_of(it, name)));
         let draft = draft.filter(|_| !has_unsent).map(|(id, title)| {
             view! {
@@ -37,7 +38,7 @@ pub fn Moved(session: Option<Session>) -> impl IntoView {
                     <strong>{heading}</strong>
                     <p>{words::remains(&remains)}</p>
                     {draft}
-                    {(!has_unsent).then(|| view! { <a href=href>{label}</a> })}
+                    {may_go.then(|| view! { <a href=href>{label}</a> })}
                 </div>
                 <Close on_close=move || is_put_off.set(true) />
             </div>

@@ -37,9 +37,11 @@ impl Drafts {
         };
     }
 
-    /// Has the caller run again after each change to any form.
-    pub fn track(self) {
-        self.fields.track();
+    /// The forms that hold work, stored or not. The caller runs again after each change to any.
+    pub fn unfinished(self) -> Vec<String> {
+        let forms = self.fields.read();
+        let unfinished = forms.iter().filter(|(name, fields)| has_work(name, fields));
+        unfinished.map(|(name, _)| name.clone()).collect()
     }
 
     fn peek(self, name: &str) -> Fields {
@@ -123,11 +125,14 @@ impl Draft {
 
 /// Whether a stored draft holds anything that its user would miss.
 pub(super) fn holds_work(name: &str, json: &str) -> bool {
+    has_work(name, &serde_json::from_str(json).unwrap_or_default())
+}
+
+fn has_work(name: &str, fields: &Fields) -> bool {
     #[derive(Deserialize)]
     struct Import {
         file: Option<IgnoredAny>,
     }
-    let fields: Fields = serde_json::from_str(json).unwrap_or_default();
     match fields.get(IMPORT_FIELD).filter(|_| name == IMPORT_FORM) {
         Some(saved) => serde_json::from_str(saved).is_ok_and(|it: Import| it.file.is_some()),
         None => fields.values().any(|text| !text.trim().is_empty()),

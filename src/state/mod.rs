@@ -13,6 +13,6 @@ mod upkeep;
 pub use draft::{Draft, IMPORT_FIELD, IMPORT_FORM};
 pub use installation::Installation;
 pub use lasting::lasting;
-pub use moving::{Moving, Remains};
+pub use moving::{Hold, Moving, Remains};
 pub use session::Session;
 pub use upkeep::Upkeep;

@@ -20,6 +20,18 @@ pub struct Remains {
     pub others: usize,
     /// The storage could not be read, so there may be more.
     pub is_unsure: bool,
+    pub hold: Option<Hold>,
+}
+
+/// Why the user must not go yet, even with nothing in the outbox.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hold {
+    /// Some are only in memory.
+    Photos,
+    /// A restore ends sign-ins, and only this address has the work to resend.
+    SignIn,
+    /// No exchange has shown that the server wants nothing resent.
+    Sync,
 }
 
 #[derive(Clone, Copy)]
@@ -77,9 +89,18 @@ impl Moving {
             };
             // The device's health is looked at where its trouble is.
             let may_leave = session.is_none_or(is_at_rest) && path != "/health";
+            let hold = session.and_then(Hold::of);
+            let typed = session.map(|it| it.drafts.unfinished()).unwrap_or_default();
             spawn_local(async move {
                 let own = session.map(|it| it.tab().sign_in.database());
-                let remains = Remains::among(holdings().await, own);
+                let mut remains = Remains::among(holdings().await, own);
+                remains.hold = hold;
+                // One that could not be stored is only in memory.
+                for name in typed {
+                    if !remains.drafts.contains(&name) {
+                        remains.drafts.push(name);
+                    }
+                }
                 // Anything that changed meanwhile has begun a look of its own.
                 if latest.try_get_value() != Some(turn) {
                     return;
@@ -95,18 +116,21 @@ impl Moving {
     }
 }
 
-/// Whether an exchange has shown that the server wants nothing resent, or none is to be had, and
-/// no photo is only in memory. The caller runs again whenever the user's work changes.
+/// The caller runs again whenever the user's work changes.
 fn is_at_rest(session: Session) -> bool {
-    session.drafts.track();
-    let is_clear = session.read(State::unsent_count) == 0;
-    let is_taking_photos = !session.intake.is_empty();
-    let status = session.status.read();
-    let has_synced = match status.failure {
-        None => status.has_connected && !status.is_syncing,
-        Some(ref failure) => *failure == SyncFailure::SignedOut,
-    };
-    is_clear && has_synced && !is_taking_photos
+    session.read(State::unsent_count) == 0 && !session.status.read().is_syncing
+}
+
+impl Hold {
+    fn of(session: Session) -> Option<Self> {
+        let status = session.status.read();
+        match &status.failure {
+            _ if !session.intake.is_empty() => Some(Self::Photos),
+            Some(SyncFailure::SignedOut) => Some(Self::SignIn),
+            None if status.has_connected => None,
+            _ => Some(Self::Sync),
+        }
+    }
 }
 
 impl Remains {

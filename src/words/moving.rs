@@ -1,7 +1,7 @@
 //! Why the app is still at an address that is not the firm's.
 
 use super::count;
-use crate::state::Remains;
+use crate::state::{Hold, Remains};
 
 pub fn moved(origin: &str) -> String {
     let address = origin.split_once("://").map_or(origin, |(_, rest)| rest);
@@ -17,6 +17,12 @@ pub fn remains(remains: &Remains) -> String {
     } else if remains.attention > 0 {
         let changes = count(remains.attention, "rejected change");
         format!("First deal with {changes}, under Sync.")
+    } else if let Some(hold) = remains.hold {
+        String::from(match hold {
+            Hold::Photos => "Stay here until your photos have been stored and sent.",
+            Hold::SignIn => "Sign in here once more first, so that nothing is left behind.",
+            Hold::Sync => "Carry on here until it has synced.",
+        })
     } else if forms > 0 {
         let forms = count(forms, "unfinished form");
         format!("You have {forms} here, which will not go with you.")

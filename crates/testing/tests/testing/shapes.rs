@@ -120,8 +120,13 @@ fn shapes() -> Vec<Shape> {
 /// Says what is wrong. If nothing is, writes what `write` allows.
 fn compare(shapes: &[Shape], folder: &Path, write: Option<&str>) -> Vec<String> {
     let name = |shape: &Shape| format!("{}-{}.txt", shape.format, shape.version);
+    // Packs are positional, so no change to them is compatible.
+    let may_change = |shape: &Shape| match write {
+        Some("compatible") => shape.format != "packs",
+        _ => write == Some("all"),
+    };
     let problem = |shape: &Shape| match fs::read_to_string(folder.join(name(shape))) {
-        Ok(pinned) if pinned == shape.text || write == Some("all") => None,
+        Ok(pinned) if pinned == shape.text || may_change(shape) => None,
         Ok(pinned) => Some(format!(
             "The {} format no longer matches {}.\n{}\nRaise its version, as docs/formats.md says.",
             shape.format,
