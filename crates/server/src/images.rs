@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Storage, bucket,
-    store::{self, Connection, feed, jobs, photos_path, records},
+    store::{self, Connection, feed, jobs, lineage, photos_path, records},
 };
 use axum::body::Bytes;
 use futures::TryStreamExt;
@@ -100,12 +100,20 @@ fn key(job: JobId, digest: &Digest) -> Key {
 }
 
 /// Whoever could add evidence to the job may. It need not list the image yet, or even exist.
-pub async fn may_send(db: &mut Connection, person: &Person, job: JobId) -> store::Result<bool> {
+pub async fn may_send(
+    db: &mut Connection,
+    person: &Person,
+    job: JobId,
+    now_ms: i64,
+) -> store::Result<bool> {
     let unit = [job.into()];
     Ok(match jobs::load(db, &unit).await?.values().next() {
         None => records::load(db, &unit).await?.is_empty(),
         Some(job) if person.role.is_office() || job.life == Life::Missing => true,
-        Some(_) => !feed::ever_held(db, person.id, &unit).await?.is_empty(),
+        Some(_) => {
+            !feed::ever_held(db, person.id, &unit).await?.is_empty()
+                || lineage::get(db).await?.is_recovering(now_ms)
+        }
     })
 }
 

@@ -48,6 +48,7 @@ pub struct Server {
     pub(crate) throttle: Arc<Throttle>,
     pub(crate) rate: Option<Arc<Rate>>,
     pub(crate) metrics: Arc<Metrics>,
+    pub(crate) streams: http::Streams,
     pub(crate) budgets: http::Budgets,
     pub(crate) stopping: CancellationToken,
     setup_token: Option<Arc<str>>,
@@ -71,7 +72,7 @@ impl Server {
             None => lineage::mark_of(&folder.data)?,
             Some(_) => lineage::mark_in(&mut *store.reader().await?).await?,
         };
-        accounts::restore::notice_copy(&store, Some(&mark), clock.now_ms()).await?;
+        accounts::restore::notice_copy(&store, &mark, clock.now_ms()).await?;
         let checked = bucket::check(&config.storage).await;
         let images = checked.and_then(|()| Images::open(&config.storage));
         let images = images.with_context(|| format!("cannot open the photos of {folder}"))?;
@@ -98,6 +99,7 @@ impl Server {
             notices: Arc::default(),
             hasher,
             throttle: Arc::default(),
+            streams: http::Streams::default(),
             budgets: http::Budgets::default(),
             stopping: CancellationToken::new(),
             setup_token: setup_token.map(Into::into),

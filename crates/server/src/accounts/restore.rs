@@ -3,7 +3,9 @@
 use crate::store::{
     self, Store,
     history::{Notice, Writing},
-    invitations, lineage, sessions, tokens,
+    invitations,
+    lineage::{self, Lineage},
+    sessions, tokens,
 };
 use jobsheet_protocol::Restore;
 
@@ -13,29 +15,45 @@ pub async fn declare(store: &Store, now_ms: i64) -> store::Result<()> {
 }
 
 /// Says whether the database was last served from another file than the one with `mark`.
-pub async fn notice_copy(store: &Store, mark: Option<&str>, now_ms: i64) -> store::Result<bool> {
+pub async fn notice_copy(store: &Store, mark: &str, now_ms: i64) -> store::Result<bool> {
     let marked = lineage::get(&mut *store.reader().await?).await?.file_mark;
-    if marked.as_deref() == mark {
+    let marked = marked.as_deref();
+    if marked.is_some_and(|marked| marked == mark || lineage::is_vaguer(mark, marked)) {
         return Ok(false);
     }
-    if marked.is_some() {
+    let is_copy = marked.is_some_and(|marked| !lineage::is_vaguer(marked, mark));
+    if is_copy {
         declare(store, now_ms).await?;
     }
     // Last, so that a crash cannot leave a copy marked as the original with its sign-ins alive.
-    lineage::set_file_mark(&mut *store.writer().await?, mark).await?;
-    Ok(marked.is_some())
+    lineage::set_file_mark(&mut *store.writer().await?, Some(mark)).await?;
+    Ok(is_copy)
 }
 
-/// A device holds a cursor that was truly issued at `issued_ms`, for a commit that is not here.
-///
-/// A sign-in that began later than that cannot have come from the backup, so it stays. To show the
-/// same cursor again therefore does nothing.
-pub async fn notice_loss(store: &Store, issued_ms: i64, now_ms: i64) -> store::Result<()> {
+/// What a genuine cursor says, whose commit is not here.
+#[derive(Clone, Copy)]
+pub struct Loss {
+    /// The last restore that the database knew of when it issued the cursor.
+    pub restored_ms: i64,
+    pub issued_ms: i64,
+}
+
+impl Loss {
+    /// Whether a restore that has been noticed since explains it. A backup from before an earlier
+    /// restore knows of fewer than the cursor does, and so explains nothing.
+    pub fn is_explained(self, lineage: &Lineage) -> bool {
+        lineage.restored_ms > self.restored_ms
+    }
+}
+
+/// A sign-in that began after the cursor was issued cannot have come from the backup, so it stays.
+/// To show the same cursor again does nothing.
+pub async fn notice_loss(store: &Store, loss: Loss, now_ms: i64) -> store::Result<()> {
     let mut writing = store.write().await?;
-    if lineage::get(writing.db()).await?.restored_ms >= issued_ms {
+    if loss.is_explained(&lineage::get(writing.db()).await?) {
         return Ok(());
     }
-    start_over(writing, issued_ms, now_ms.max(issued_ms)).await
+    start_over(writing, loss.issued_ms, now_ms.max(loss.restored_ms + 1)).await
 }
 
 /// Ends the sign-ins that began by `through_ms`, and voids every cursor.

@@ -99,7 +99,7 @@ pub async fn relocate(
             "Moved {}{lacking}\n",
             summary(&source.store, &photos).await?
         );
-        if restore::notice_copy(&source.store, Some(&mark), now_ms).await? {
+        if restore::notice_copy(&source.store, &mark, now_ms).await? {
             report += "The folder was a copy or a backup, so this counts as a restore.\n";
             report += &(undone::describe(&source.store, None).await? + "\n");
         }

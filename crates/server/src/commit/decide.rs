@@ -1,12 +1,12 @@
 //! Deciding a batch: from stored facts to the rows to write, with no I/O, clock or randomness.
 
-use super::{Author, Entry, Sites, Submission};
+use super::{Author, Entry, Sites, Submission, resent::apply_in_any_order};
 use crate::store::{
     feed::{Feed, FeedRow},
     history::Version,
 };
 use jobsheet_domain::{
-    Action, Actor, Audience, Intent, IntentId, Job, People, Record, Rejection, Role, UnitId, apply,
+    Action, Actor, Audience, Intent, IntentId, Job, People, Record, Rejection, Role, UnitId,
     apply_to_record,
 };
 use jobsheet_protocol::{Outcome, Unopened};
@@ -22,11 +22,14 @@ pub struct Facts {
     pub people: Arc<People>,
     /// The author's, now.
     pub role: Role,
+    /// For the batch's intents, and those whose evidence it removes.
     pub entries: HashMap<IntentId, Entry>,
     pub jobs: HashMap<UnitId, Job>,
     pub records: HashMap<UnitId, Record>,
     /// The jobs and sites that have ever been the author's. The office needs none.
     pub held: HashSet<UnitId>,
+    /// Whether devices may still be resending after a restore. False if the author needs no excuse.
+    pub is_recovering: bool,
 }
 
 /// Everything that one transaction is to write.
@@ -152,7 +155,7 @@ impl<'a> Decider<'a> {
         let mut slot = self.facts.jobs.remove(&unit);
         let audiences = slot.as_ref().map(Job::audiences).unwrap_or_default();
         let site = slot.as_ref().and_then(Job::site);
-        let result = apply(&mut slot, intent, self.actor(intent));
+        let result = apply_in_any_order(&mut slot, intent, self.actor(intent), &self.facts);
         let Some(job) = slot else { return result };
         if result.is_ok() {
             let change = self.changed_jobs.entry(unit).or_default();

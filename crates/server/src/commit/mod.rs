@@ -5,6 +5,7 @@ mod decide;
 mod direct;
 mod group;
 mod old_imports;
+mod resent;
 mod sites;
 mod submission;
 
@@ -17,7 +18,7 @@ pub use submission::{Author, Entry, Submission};
 use crate::store::{
     self, Store, audit, feed,
     history::{Notice, Writing},
-    jobs, records, users,
+    jobs, lineage, records, users,
 };
 use decide::{Facts, decide};
 use jobsheet_domain::{Role, UnitId};
@@ -93,7 +94,7 @@ async fn stage(
     part: &[Submission],
     now_ms: i64,
 ) -> store::Result<Vec<Outcome>> {
-    let facts = load(writing, author, part).await?;
+    let facts = load(writing, author, part, now_ms).await?;
     let mut plan = decide(facts, author, part);
     old_imports::withhold(&mut plan, now_ms);
     if let Some(last) = plan.decisions.last() {
@@ -117,6 +118,7 @@ async fn load(
     writing: &mut Writing<'_>,
     author: Author,
     part: &[Submission],
+    now_ms: i64,
 ) -> store::Result<Facts> {
     let version = writing.version;
     let people = writing.people().await?;
@@ -132,21 +134,30 @@ async fn load(
         None if author.user == Author::SERVER.user => Role::Dispatcher,
         None => return Err(store::Error::Missing),
     };
-    let mut held = HashSet::new();
+    let (mut held, mut is_recovering) = (HashSet::new(), false);
     if !role.is_office() {
         let sites = intents().filter_map(|intent| intent.open().ok()?.action.site());
         let existing = jobs.keys().chain(records.keys()).copied();
         let units = distinct(existing.chain(sites.map(UnitId::from)));
         held = feed::ever_held(db, author.user, &units).await?;
+        if jobs.keys().any(|job| !held.contains(job)) {
+            is_recovering = lineage::get(db).await?.is_recovering(now_ms);
+        }
     }
+    // Creations are passed over unopened, as an import has thousands.
+    let changes = intents().filter(|intent| intent.unit != intent.id.into());
+    let removed = changes.filter_map(|intent| resent::removed_by(&intent.open().ok()?.action));
+    let ids = BTreeSet::from_iter(part.iter().map(Submission::id).chain(removed));
+    let ids = Vec::from_iter(ids);
     Ok(Facts {
         version,
         role,
         people,
-        entries: audit::entries(db, part).await?,
+        entries: audit::entries_by_id(db, &ids).await?,
         jobs,
         records,
         held,
+        is_recovering,
     })
 }
 

@@ -95,7 +95,8 @@ pub async fn require_session(
         Standing::Disabled => return Err(ApiError::Disabled.into()),
         Standing::Ended => return Err(ApiError::SignedOut.into()),
     };
-    let charged = limit::charge(&server, "device", &session.token_hash);
+    let user = session.account.person.id;
+    let charged = limit::charge(&server, &session.token_hash, Some(user));
     charged.map_err(|retry_after_s| ApiError::RateLimited { retry_after_s })?;
     let is_renewed = sign_in::renew(&server.store, &session, now_ms).await;
     request.extensions_mut().insert(session);

@@ -15,19 +15,47 @@ use axum::{
     },
 };
 use futures::{StreamExt, stream};
-use jobsheet_domain::Audience;
-use std::{convert::Infallible, time::Duration};
+use jobsheet_domain::{Audience, UserId};
+use std::{
+    collections::{HashMap, VecDeque},
+    convert::Infallible,
+    sync::{Arc, Mutex, PoisonError, Weak},
+    time::Duration,
+};
 use tokio::sync::broadcast;
+use tokio_util::sync::CancellationToken;
 
 /// Shorter than the idle time-outs of common proxies and mobile networks.
 const KEEP_ALIVE: Duration = Duration::from_secs(20);
+/// On each server. One more closes the user's oldest, which is the likeliest to be dead.
+const USER_STREAMS: usize = 100;
+
+/// What closes each of a user's streams, oldest first.
+#[derive(Clone, Default)]
+pub struct Streams(Arc<Mutex<HashMap<UserId, VecDeque<Weak<CancellationToken>>>>>);
+
+impl Streams {
+    /// The stream counts until `closer` is dropped.
+    fn admit(&self, user: UserId, closer: &Arc<CancellationToken>) {
+        let mut users = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let open = users.entry(user).or_default();
+        open.retain(|closer| closer.strong_count() > 0);
+        open.push_back(Arc::downgrade(closer));
+        if open.len() > USER_STREAMS
+            && let Some(oldest) = open.pop_front().and_then(|closer| closer.upgrade())
+        {
+            oldest.cancel();
+        }
+    }
+}
 
 pub async fn stream(
     State(server): State<Server>,
     Extension(session): Extension<Session>,
 ) -> impl IntoResponse {
     let audience = audience_of(&session);
-    let stopping = server.stopping.clone().cancelled_owned();
+    let closer = Arc::new(server.stopping.child_token());
+    server.streams.admit(session.account.person.id, &closer);
     // Listening starts before the first byte, so a client that syncs on opening misses nothing.
     let listener = Listener {
         notices: server.notices.listen(audience),
@@ -40,7 +68,7 @@ pub async fn stream(
         .chain(stream::unfold(Some(listener), async |listener| {
             listener?.next().await
         }))
-        .take_until(stopping)
+        .take_until(async move { closer.cancelled().await })
         .map(Ok::<_, Infallible>);
     // Without this header, nginx holds events back until its buffer fills.
     ([("x-accel-buffering", "no")], Sse::new(events))

@@ -37,7 +37,8 @@ pub async fn upload(
     if headers.get(USER_HEADER).is_none_or(|it| *it != identity) {
         return Err(ApiError::WrongIdentity.into());
     }
-    if !images::may_send(&mut *server.store.reader().await?, person, job).await? {
+    let now_ms = server.clock.now_ms();
+    if !images::may_send(&mut *server.store.reader().await?, person, job, now_ms).await? {
         return Err(ApiError::NotFound.into());
     }
     let (bytes, _claim) = read_image(&server.budgets, person.id, body).await?;

@@ -17,11 +17,16 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use jobsheet_domain::UserId;
 use serde_json::json;
 
-/// `kind` labels the metric. Gives the seconds to wait, if the caller must.
-pub fn charge(server: &Server, kind: &'static str, secret_hash: &String) -> Result<(), u32> {
-    let charged = server.rate.as_ref().map(|rate| rate.charge(secret_hash));
+/// `user` is a sign-in's, and `None` for a token. Gives the seconds to wait, if the caller must.
+pub fn charge(server: &Server, secret_hash: &String, user: Option<UserId>) -> Result<(), u32> {
+    let kind = user.map_or("token", |_| "device");
+    let charged = server
+        .rate
+        .as_ref()
+        .map(|rate| rate.charge(secret_hash, user));
     let charged = charged.unwrap_or(Ok(()));
     charged.inspect_err(|_| server.metrics.count_limited(kind))
 }
@@ -33,8 +38,8 @@ pub async fn limit_api(
     request: Request,
     next: Next,
 ) -> Response {
-    if let Ok(Some((kind, hash))) = identify(&server, request.headers(), caller).await
-        && let Err(wait_s) = charge(&server, kind, &hash)
+    if let Ok(Some((hash, user))) = identify(&server, request.headers(), caller).await
+        && let Err(wait_s) = charge(&server, &hash, user)
     {
         let status = StatusCode::TOO_MANY_REQUESTS;
         let headers = [
@@ -55,17 +60,20 @@ async fn identify(
     server: &Server,
     headers: &HeaderMap,
     caller: Caller,
-) -> store::Result<Option<(&'static str, String)>> {
+) -> store::Result<Option<(String, Option<UserId>)>> {
     let credentials = headers.get(header::AUTHORIZATION);
     let offered = credentials.and_then(|it| it.to_str().ok()?.split_once(' '));
     if let Some(hash) = offered.map(|(_, token)| secret::digest(token.trim()))
         && tokens::find(&server.store, &hash).await?.is_some()
     {
-        return Ok(Some(("token", hash)));
+        return Ok(Some((hash, None)));
     }
     let Some(hash) = caller.token.map(|token| secret::digest(&token)) else {
         return Ok(None);
     };
     let standing = sessions::find(&server.store, &hash, server.clock.now_ms()).await?;
-    Ok(matches!(standing, Standing::Live(_)).then_some(("device", hash)))
+    Ok(match standing {
+        Standing::Live(session) => Some((hash, Some(session.account.person.id))),
+        _ => None,
+    })
 }

@@ -20,6 +20,7 @@ mod v1;
 
 pub use budget::Budgets;
 pub use connections::accept_until;
+pub use events::Streams;
 pub use tls::{Tls, TlsFiles};
 
 use crate::{

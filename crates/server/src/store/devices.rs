@@ -5,6 +5,9 @@ use jobsheet_domain::{DeviceId, UserId};
 use jobsheet_protocol::ReportedHealth;
 use std::ops::ControlFlow;
 
+/// Beyond this, a user's new device takes the place of another, which can claim one again.
+const USER_DEVICES: usize = 100;
+
 pub struct Device {
     pub id: DeviceId,
     pub owner: UserId,
@@ -71,11 +74,31 @@ pub async fn claim(
     user: UserId,
     now_ms: i64,
 ) -> Result<Option<Device>> {
-    let mut db = store.writer().await?;
+    let mut db = store.begin().await?;
     let sql = "INSERT INTO devices (id, user_id, claimed_ms, contact_ms) VALUES ($1, $2, $3, $3)
         ON CONFLICT DO NOTHING";
-    db.execute(sql, params![device, user, now_ms]).await?;
-    find(&mut db, device).await
+    if db.execute(sql, params![device, user, now_ms]).await? > 0 {
+        make_room(&mut db, user, device).await?;
+    }
+    let claimed = find(&mut db, device).await?;
+    db.commit().await?;
+    Ok(claimed)
+}
+
+/// Forgets first those that never finished a sync, and then the longest silent.
+async fn make_room(db: &mut Connection, user: UserId, new: DeviceId) -> Result<()> {
+    let sql = "SELECT id FROM devices WHERE user_id = $1 AND id <> $2
+        ORDER BY held_version IS NULL, contact_ms DESC, id";
+    let others: Vec<(DeviceId,)> = db.all(sql, params![user, new]).await?;
+    for (device,) in others.into_iter().skip(USER_DEVICES - 1) {
+        for sql in [
+            "DELETE FROM session_devices WHERE device_id = $1",
+            "DELETE FROM devices WHERE id = $1",
+        ] {
+            db.execute(sql, params![device]).await?;
+        }
+    }
+    Ok(())
 }
 
 pub async fn set_health(store: &Store, device: DeviceId, health: &ReportedHealth) -> Result<()> {

@@ -1,7 +1,11 @@
 //! What a database knows of its own past: the file that it was served from, and its last restore.
 
 use super::{Connection, Result, Store, database_path, params};
+use jobsheet_protocol::limits::RETAIN_MS;
 use std::{fs, io, path::Path, time::UNIX_EPOCH};
+
+/// How a mark ends if the file system gave no time of birth.
+const NO_BIRTH: &str = " 0";
 
 pub struct Lineage {
     /// Signs cursors. A backup has the same one.
@@ -11,6 +15,13 @@ pub struct Lineage {
     pub restored_ms: i64,
     /// The `restored_ms` that an admin last dismissed.
     pub checked_ms: i64,
+}
+
+impl Lineage {
+    /// Whether the last restore is so recent that devices may still hold work that it lost.
+    pub fn is_recovering(&self, now_ms: i64) -> bool {
+        self.restored_ms != 0 && now_ms.abs_diff(self.restored_ms) <= RETAIN_MS.unsigned_abs()
+    }
 }
 
 pub async fn get(db: &mut Connection) -> Result<Lineage> {
@@ -54,7 +65,14 @@ pub fn mark_of(folder: &Path) -> io::Result<String> {
     Ok(format!("{inode} {}", born.unwrap_or_default().as_nanos()))
 }
 
-/// The same for PostgreSQL: what a standby shares, and a dump that is loaded again does not.
+/// Whether `mark` is `other` without its time of birth. A new kernel or container runtime can
+/// start or stop giving that for the same file.
+pub fn is_vaguer(mark: &str, other: &str) -> bool {
+    let inode = mark.strip_suffix(NO_BIRTH);
+    inode.is_some() && inode == other.split_once(' ').map(|(inode, _)| inode)
+}
+
+/// The same as [`mark_of`] for PostgreSQL: what a standby shares, and a dump that is loaded again does not.
 pub async fn mark_in(db: &mut Connection) -> Result<String> {
     let sql = "SELECT concat_ws(' ', system_identifier, oid, 'firm'::regclass::oid)
         FROM pg_control_system(), pg_database WHERE datname = current_database()";

@@ -119,7 +119,8 @@ pub async fn tie(store: &Store, token_hash: &str, device: DeviceId) -> Result<()
         return Ok(());
     }
     let sql = "INSERT INTO session_devices (token_hash, device_id)
-        SELECT token_hash, $2 FROM sessions WHERE token_hash = $1 ON CONFLICT DO NOTHING";
+        SELECT token_hash, id FROM sessions, devices WHERE token_hash = $1 AND id = $2
+        ON CONFLICT DO NOTHING";
     let mut db = store.begin().await?;
     db.execute(sql, params).await?;
     db.commit().await

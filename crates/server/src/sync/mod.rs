@@ -153,9 +153,9 @@ async fn admit(
         match recognise(&mut db, lineage, cursor).await? {
             Verdict::Known(known) => bookmark = Some(known).filter(|_| !request.refill),
             Verdict::Unknown => return Err(ApiError::UnknownCursor.into()),
-            Verdict::Lost { issued_ms } => {
+            Verdict::Lost(loss) => {
                 drop(db);
-                restore::notice_loss(store, issued_ms, now_ms).await?;
+                restore::notice_loss(store, loss, now_ms).await?;
                 return Err(ApiError::UnknownCursor.into());
             }
         }

@@ -7,7 +7,6 @@ use crate::{
 };
 use jobsheet_domain::Action;
 use jobsheet_protocol::{Stall, StallCause};
-use std::slice;
 
 /// The first new `PhotoStored` in `batch` whose files cannot be found, and its position. It gets no
 /// receipt, so that the device can upload them again and send it under the same id.
@@ -16,33 +15,33 @@ pub async fn first_unproven(
     images: &Images,
     batch: &[Submission],
 ) -> store::Result<Option<(usize, Stall)>> {
-    for (at, submission) in batch.iter().enumerate() {
-        let Some(cause) = trouble(images, submission).await else {
-            continue;
-        };
-        let id = submission.id();
-        let one = slice::from_ref(submission);
-        if audit::entries(&mut *store.reader().await?, one)
-            .await?
-            .is_empty()
-        {
-            return Ok(Some((at, Stall { id, cause })));
+    let claims = batch.iter().enumerate().filter_map(|(at, submission)| {
+        let intent = submission.envelope()?.open().ok()?;
+        match intent.action {
+            Action::PhotoStored(files) => Some((at, intent.id, intent.unit.job(), files)),
+            _ => None,
         }
+    });
+    let claims = Vec::from_iter(claims);
+    if claims.is_empty() {
+        return Ok(None);
+    }
+    // First, so that a repeat never waits for the photos' storage.
+    let ids = Vec::from_iter(claims.iter().map(|(_, id, ..)| *id));
+    let decided = audit::entries_by_id(&mut *store.reader().await?, &ids).await?;
+    for (at, id, job, files) in claims {
+        if decided.contains_key(&id) {
+            continue;
+        }
+        let cause = match images.has_both(job, &files).await {
+            Ok(true) => continue,
+            Ok(false) => StallCause::LacksImages,
+            Err(error) => {
+                tracing::error!(%error, intent = %id, "cannot look for a photo");
+                StallCause::Transient
+            }
+        };
+        return Ok(Some((at, Stall { id, cause })));
     }
     Ok(None)
-}
-
-async fn trouble(images: &Images, submission: &Submission) -> Option<StallCause> {
-    let intent = submission.envelope()?.open().ok()?;
-    let Action::PhotoStored(files) = &intent.action else {
-        return None;
-    };
-    match images.has_both(intent.unit.job(), files).await {
-        Ok(true) => None,
-        Ok(false) => Some(StallCause::LacksImages),
-        Err(error) => {
-            tracing::error!(%error, intent = %intent.id, "cannot look for a photo");
-            Some(StallCause::Transient)
-        }
-    }
 }

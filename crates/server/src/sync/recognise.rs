@@ -1,7 +1,10 @@
 //! Whether a cursor is from this database's history.
 
 use super::{cursor::Bookmark, voucher::Voucher};
-use crate::store::{self, Connection, history, lineage::Lineage};
+use crate::{
+    accounts::restore::Loss,
+    store::{self, Connection, history, lineage::Lineage},
+};
 use jobsheet_protocol::Cursor;
 
 pub enum Verdict {
@@ -9,9 +12,7 @@ pub enum Verdict {
     /// Garbled, made up, from before a restore that has been noticed, or too old to check.
     Unknown,
     /// The database issued it for a commit that it now lacks, so it has been restored unawares.
-    Lost {
-        issued_ms: i64,
-    },
+    Lost(Loss),
 }
 
 pub async fn recognise(
@@ -24,7 +25,10 @@ pub async fn recognise(
     let Some((voucher, bookmark)) = parts else {
         return Ok(Verdict::Unknown);
     };
-    let issued_ms = voucher.issued_ms;
+    let loss = Loss {
+        restored_ms: voucher.restored_ms,
+        issued_ms: voucher.issued_ms,
+    };
     Ok(match history::contains(db, bookmark.head).await? {
         // A restore may have lost photos and no commit, so it has every device check its own.
         true if voucher.restored_ms == lineage.restored_ms => Verdict::Known(bookmark),
@@ -32,8 +36,8 @@ pub async fn recognise(
         false if bookmark.head.version < history::head(db).await?.trimmed_version => {
             Verdict::Unknown
         }
-        false if issued_ms > lineage.restored_ms && voucher.is_genuine(lineage, bookmark.head) => {
-            Verdict::Lost { issued_ms }
+        false if !loss.is_explained(lineage) && voucher.is_genuine(lineage, bookmark.head) => {
+            Verdict::Lost(loss)
         }
         _ => Verdict::Unknown,
     })

@@ -22,7 +22,7 @@ pub struct Voucher<'a> {
 impl<'a> Voucher<'a> {
     /// Puts one in front of `rest`, whose head is `head`.
     pub fn attach(lineage: &Lineage, now_ms: i64, head: Mark, rest: &str) -> Cursor {
-        let signature = sign(lineage, now_ms, head);
+        let signature = sign(lineage, lineage.restored_ms, now_ms, head);
         Cursor(format!(
             "{}:{now_ms}:{signature}:{rest}",
             lineage.restored_ms
@@ -41,13 +41,23 @@ impl<'a> Voucher<'a> {
     }
 
     pub fn is_genuine(&self, lineage: &Lineage, head: Mark) -> bool {
-        secret::matches(self.signature, &sign(lineage, self.issued_ms, head))
+        secret::matches(
+            self.signature,
+            &sign(lineage, self.restored_ms, self.issued_ms, head),
+        )
     }
 }
 
-fn sign(lineage: &Lineage, issued_ms: i64, Mark { version, token }: Mark) -> String {
+fn sign(
+    lineage: &Lineage,
+    restored_ms: i64,
+    issued_ms: i64,
+    Mark { version, token }: Mark,
+) -> String {
     let key = &lineage.cursor_key;
-    let mut signature = secret::digest(&format!("{key} {issued_ms} {version} {token}"));
+    let mut signature = secret::digest(&format!(
+        "{key} {restored_ms} {issued_ms} {version} {token}"
+    ));
     signature.truncate(SIGNATURE_CHARS);
     signature
 }

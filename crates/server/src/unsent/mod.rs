@@ -54,7 +54,7 @@ pub async fn import(
     let mut lines = Vec::from_iter(file.work.rejected.iter().flat_map(rejected_earlier));
     let mut ready = Vec::new();
     for waiting in &file.work.waiting {
-        match store_images(store, images, &person, waiting, &file.images).await? {
+        match store_images(store, images, &person, waiting, &file.images, now_ms).await? {
             true => ready.push(waiting),
             false => lines.push(Line::new(
                 &waiting.title,
@@ -108,13 +108,14 @@ async fn store_images(
     person: &Person,
     waiting: &Waiting,
     files: &HashMap<Digest, Vec<u8>>,
+    now_ms: i64,
 ) -> Result<bool, Error> {
     let action = waiting.intent.open().map(|intent| intent.action);
     let (Ok(Action::PhotoStored(photo)), false) = (action, waiting.is_withdrawing) else {
         return Ok(true);
     };
     let job = waiting.intent.unit.job();
-    let may_send = images::may_send(&mut *store.reader().await?, person, job).await?;
+    let may_send = images::may_send(&mut *store.reader().await?, person, job, now_ms).await?;
     for digest in photo.both() {
         match files.get(digest).filter(|_| may_send) {
             Some(bytes) => images.put(job, digest, bytes.clone()).await?,

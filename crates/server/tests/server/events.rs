@@ -180,3 +180,17 @@ async fn revoking_one_of_the_office_leaves_a_colleagues_stream_open() {
     office.create(None).await;
     desk.expect_from(&office).await;
 }
+
+#[tokio::test]
+async fn users_oldest_stream_makes_way_for_the_hundred_and_first() {
+    let (_firm, mut office, engineer, job) = quiet_firm().await;
+    let mut streams = vec![Events::open(&office).await];
+    for _ in 0..101 {
+        streams.push(Events::open(&engineer).await);
+    }
+    office.act(job, one_valve()).await;
+    assert_eq!(streams.remove(1).next().await, None);
+    for stream in &mut streams {
+        stream.expect_from(&office).await;
+    }
+}

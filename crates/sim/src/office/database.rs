@@ -32,7 +32,8 @@ impl Office {
 
     /// The audit trail's rows after the one at `order`.
     pub fn decisions_after(&self, order: i64) -> Vec<Decision> {
-        let sql = "SELECT commit_order, intent_id, user_id, rejection FROM audit
+        let sql = "SELECT commit_order, intent_id, user_id, rejection, synced_ms, restored_ms
+                   FROM audit, firm
                    WHERE commit_order > $1 ORDER BY commit_order";
         self.query(sql, [order], |row| {
             let rejection: Option<String> = row.get(3)?;
@@ -40,6 +41,8 @@ impl Office {
                 order: row.get(0)?,
                 intent: row.get_ref(1)?.as_str()?.parse()?,
                 user: row.get_ref(2)?.as_str()?.parse()?,
+                synced_ms: row.get(4)?,
+                restored_ms: row.get(5)?,
                 rejection: rejection.as_deref().map(serde_json::from_str).transpose()?,
             })
         })

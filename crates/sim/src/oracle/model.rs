@@ -89,6 +89,7 @@ impl Model {
         intent: &Intent,
         user: UserId,
         rejection: Option<&Rejection>,
+        is_recovering: bool,
     ) -> Option<&'static str> {
         let job = intent.unit.job();
         let sheet = self.jobs.get(&job);
@@ -101,13 +102,19 @@ impl Model {
                 | Action::PhotoStored(_)
         );
         let is_step = matches!(intent.action, Action::Step { .. });
+        let is_stranger = self.is_stranger(user, job);
+        // After a restore, a stranger's evidence may have overtaken their assignment.
+        let is_excused = is_recovering && intent.action.is_evidence();
+        let takes_back =
+            matches!(intent.action, Action::AddPart { quantity, .. } if quantity < Quantity::ZERO);
+        let is_welcome = !is_stranger || is_excused && !takes_back;
         match rejection {
             None if clashes => Some("overwrote a value that its author never saw"),
-            None if self.is_stranger(user, job) => Some("was applied for a stranger to the job"),
+            None if is_stranger && !is_excused => Some("was applied for a stranger to the job"),
             None if is_step && !self.may_see(user, job) => Some("moved someone else's visit"),
             None | Some(Rejection::Withdrawn) => None,
             Some(Rejection::Clash { .. }) if !clashes => Some("clashed with nothing"),
-            Some(_) if is_evidence && !self.is_stranger(user, job) => Some("is refused evidence"),
+            Some(_) if is_evidence && is_welcome => Some("is refused evidence"),
             Some(_) => None,
         }
     }

@@ -1,6 +1,6 @@
 //! Watching the server: what it is sent, what it decides and what it answers.
 
-use super::{Accepted, Fate, Oracle, model::Sheet};
+use super::{Accepted, Fate, HISTORY_MS, Oracle, model::Sheet};
 use crate::{Check, Fault, Work, names};
 use jobsheet_client::{Answer, ports::ImageKey};
 use jobsheet_domain::{Action, Edit, IntentId, Job, Rejection, UserId};
@@ -12,6 +12,9 @@ pub struct Decision {
     pub intent: IntentId,
     pub user: UserId,
     pub rejection: Option<Rejection>,
+    pub synced_ms: i64,
+    /// When the server last noticed a restore, or 0.
+    pub restored_ms: i64,
 }
 
 impl Oracle {
@@ -40,9 +43,10 @@ impl Oracle {
             Some(Rejection::Clash { .. }) => format!("rejects {}: Clash", names::id(id.0)),
             Some(why) => format!("rejects {}: {why:?}", names::id(id.0)),
         });
-        let objection = self
-            .model
-            .objection(&accepted.intent, decision.user, rejection);
+        let is_recovering = (decision.synced_ms - decision.restored_ms).abs() <= HISTORY_MS;
+        let objection =
+            self.model
+                .objection(&accepted.intent, decision.user, rejection, is_recovering);
         self.rule(
             Check::Verdict,
             objection.is_none(),

@@ -66,12 +66,16 @@ async fn photo_put_through_one_server_is_fetched_through_another_and_outlasts_an
     assert_eq!(fetch(&mut desk, job, JPEG).await.body, JPEG);
     assert_eq!(firm.data().join("photos").read_dir().unwrap().count(), 0);
 
+    let stored = [phone.intent(job, Action::PhotoStored(files(JPEG)))];
+    phone.push(&stored).await;
+
     // Never "not found", and never a success that would let the phone drop its copy.
     s3.crash();
     let down = Some(ApiError::Unavailable);
     assert_eq!(upload(&phone, job, OTHER_JPEG).await.err(), down);
     assert_eq!(fetch(&mut desk, job, JPEG).await.refusal(), down);
     assert_eq!(phone.act(job, one_valve()).await, APPLIED);
+    assert_eq!(outcomes(&phone.push(&stored).await), [APPLIED]);
     let said = refusal(s3.serve(command(&firm.data(), SERVE), "")).await;
     assert!(said.contains("Connection refused"), "{said}");
 
@@ -82,6 +86,7 @@ async fn photo_put_through_one_server_is_fetched_through_another_and_outlasts_an
     }
     let log = one.process.stop("TERM");
     assert!(log.contains("a request failed") && !log.contains(SECRET_KEY));
+    assert!(!log.contains("cannot look for a photo"), "a repeat asked");
 }
 
 /// Why the server does not start.

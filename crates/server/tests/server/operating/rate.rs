@@ -87,3 +87,35 @@ async fn each_token_has_an_allowance_of_its_own() {
         assert_eq!(problem["type"], "/api/v1/problems/rate_limited");
     }
 }
+
+#[tokio::test]
+async fn signing_in_again_and_again_brings_ten_allowances_in_all() {
+    let firm = Firm::with(|config| config.policy.requests_per_minute = NonZeroU32::new(1)).await;
+    let mut office = firm.hire("office", Role::Dispatcher).await;
+    for _ in 0..10 {
+        office.pull().await;
+        office = firm.sign_in(&office.profile.email, PASSWORD).await;
+    }
+    assert_eq!(office.browser.get("/api/session").await.status, 429);
+    firm.hire("other", Role::Engineer).await.pull().await;
+    firm.advance(60_000);
+    office.pull().await;
+}
+
+#[tokio::test]
+async fn invented_devices_displace_each_other_and_a_forgotten_one_still_delivers() {
+    let (firm, _, mut phone, job) = Firm::with_job().await;
+    phone.pull().await;
+    let mut forgotten = phone.another();
+    forgotten.pull().await;
+    firm.advance(1);
+    for _ in 0..100 {
+        phone.another().pull().await;
+    }
+    let rows = |device: &Device| format!("devices WHERE id = '{}'", device.id);
+    assert_eq!(firm.count(&rows(&phone)).await, 1);
+    assert_eq!(firm.count(&rows(&forgotten)).await, 0);
+    assert_eq!(forgotten.act(job, one_valve()).await, APPLIED);
+    let all = format!("devices WHERE user_id = '{}'", phone.user());
+    assert_eq!(firm.count(&all).await, 100);
+}

@@ -73,6 +73,28 @@ async fn evidence_waits_for_a_job_that_is_resent_later_and_a_status_change_comes
 }
 
 #[tokio::test]
+async fn evidence_and_photos_that_overtake_their_assignment_are_kept() {
+    let (mut firm, mut office, mut engineer, _) = Firm::in_folder().await.and_job().await;
+    let job = office.create(None).await;
+    firm.save(Way::NewFiles).await;
+    office
+        .act(job, assign(job, None, Some(engineer.user())))
+        .await;
+    let mut tab = Tab::synced(&engineer).await;
+    tab.add_valve(job).await;
+    tab.add_photos(job, &["flue"]).await;
+    tab.deliver().await;
+
+    firm.go_back(Way::NewFiles).await;
+    tab.sign_in_again(&firm, &mut engineer).await;
+    assert_eq!(tab.deliver().await, files(&["flue"]));
+    assert!(tab.rejections().is_empty() && !is_served(&engineer, job, "flue").await);
+    let clerk = firm.hire("clerk", Role::Dispatcher).await;
+    assert_eq!(Tab::synced(&clerk).await.valves(job), Quantity::units(1));
+    assert!(is_served(&clerk, job, "flue").await);
+}
+
+#[tokio::test]
 async fn work_that_was_rejected_on_a_resend_and_redone_is_not_doubled_by_another_restore() {
     let (mut firm, mut office, mut engineer, _) = Firm::in_folder().await.and_job().await;
     let job = office.create(None).await;
@@ -86,8 +108,9 @@ async fn work_that_was_rejected_on_a_resend_and_redone_is_not_doubled_by_another
     tab.add_photos(job, &["flue"]).await;
     tab.deliver().await;
 
-    // The engineer is first, so the job is not theirs yet.
+    // The engineer is first, so the job is not theirs yet, and too late to be excused.
     firm.go_back(Way::NewFiles).await;
+    firm.execute("UPDATE firm SET restored_ms = 1").await;
     tab.sign_in_again(&firm, &mut engineer).await;
     tab.sync().await;
     assert_eq!(tab.rejections(), [[const { Rejection::NotYours }; 2]]);
