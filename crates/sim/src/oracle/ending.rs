@@ -41,7 +41,7 @@ impl Oracle {
             (_, true) if accepted.is_upload() => Ok(Ending::Applied),
             (Fate::Refused | Fate::DealtWith, true) => Err("was shown as rejected, and applied"),
             (Fate::Coalesced { .. } | Fate::Orphaned, true) => Err("was coalesced, and applied"),
-            (Fate::Settled, false) if self.is_beyond_recall(accepted) => Ok(Ending::Expired),
+            (Fate::Settled, false) if accepted.is_beyond_recall => Ok(Ending::Expired),
             (Fate::Settled, false) if self.has_no_photo(accepted) => Ok(Ending::Coalesced),
             (Fate::Settled, false) => Err("was shown as synced, and the server lacks it"),
             (Fate::Refused | Fate::DealtWith | Fate::Orphaned, false) => Ok(Ending::Rejected),
@@ -60,7 +60,7 @@ impl Oracle {
             let upload = self.ledger.get(&id.offshoot(1));
             let is_given_up = upload.is_some_and(|it| match it.fate {
                 Fate::Settled => {
-                    self.is_beyond_recall(it) || self.removals(id).any(|it| self.is_given_up(it))
+                    it.is_beyond_recall || self.removals(id).any(|it| self.is_given_up(it))
                 }
                 Fate::Coalesced { by } => by.is_none_or(|by| self.is_given_up(by)),
                 _ => true,
@@ -100,7 +100,7 @@ impl Oracle {
     /// Whether the removal of a photo was itself discarded, or lost beyond recall.
     fn is_given_up(&self, removal: IntentId) -> bool {
         let removal = &self.ledger[&removal];
-        removal.fate == Fate::Discarded || self.is_beyond_recall(removal)
+        removal.fate == Fate::Discarded || removal.is_beyond_recall
     }
 
     /// Whether it is the upload of a photo that has been removed or rejected since.

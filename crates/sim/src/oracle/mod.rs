@@ -59,6 +59,8 @@ struct Accepted {
     was_rejected: bool,
     /// A restore has undone its decision.
     was_undone: bool,
+    /// And by then its device need no longer have kept it.
+    is_beyond_recall: bool,
     /// It has been set aside or held back, so other jobs' work may pass it.
     was_held: bool,
     /// It left the outbox with no receipt and came back, so any work may have passed it.
@@ -143,9 +145,14 @@ impl Oracle {
     pub fn restored(&mut self, number: usize) {
         self.backups.truncate(number + 1);
         let lost = std::mem::replace(&mut self.model, self.backups[number].clone());
+        let now_ms = self.journal.time.now_ms();
         for (id, accepted) in &mut self.ledger {
-            accepted.was_undone |=
-                lost.decided.contains_key(id) && !self.model.decided.contains_key(id);
+            if lost.decided.contains_key(id) && !self.model.decided.contains_key(id) {
+                accepted.was_undone = true;
+                // Judged now, so that a long wait afterwards cannot excuse a missed resend.
+                let age_ms = accepted.applied_ms.map(|at_ms| now_ms - at_ms);
+                accepted.is_beyond_recall |= age_ms > Some(HISTORY_MS);
+            }
         }
         self.is_shaken = true;
     }
@@ -162,6 +169,7 @@ impl Oracle {
             applied_ms: None,
             was_rejected: false,
             was_undone: false,
+            is_beyond_recall: false,
             was_held: false,
             has_returned: false,
         };
@@ -178,15 +186,6 @@ impl Oracle {
 
     fn entry(&mut self, id: IntentId) -> &mut Accepted {
         self.ledger.get_mut(&id).expect("it was accepted")
-    }
-
-    /// Whether a restore undid it when its device need no longer have kept it.
-    fn is_beyond_recall(&self, accepted: &Accepted) -> bool {
-        let now_ms = self.journal.time.now_ms();
-        accepted.was_undone
-            && accepted
-                .applied_ms
-                .is_some_and(|at_ms| now_ms - at_ms > HISTORY_MS)
     }
 }
 

@@ -76,7 +76,7 @@ impl Oracle {
         let mut creations = self.of_job(part.intent.unit.job());
         awaits_resend
             || has_fallen(part)
-            || self.is_beyond_recall(part)
+            || part.is_beyond_recall
             || creations.any(|it| matches!(it.intent.action, Action::Create(_)) && has_fallen(it))
     }
 

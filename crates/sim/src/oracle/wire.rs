@@ -141,7 +141,7 @@ impl Oracle {
     fn check_order(&self, later: &Accepted) {
         let overtaken = self.ledger.values().find(|it| {
             let is_owed = match it.fate {
-                Fate::Queued | Fate::Settled => !self.is_beyond_recall(it),
+                Fate::Queued | Fate::Settled => !it.is_beyond_recall,
                 _ => false,
             };
             let may_wait = it.is_upload()
