@@ -56,6 +56,9 @@ async fn unrest(world: &World, device: &Device) -> Option<String> {
     if apps.len() < 2 || apps.iter().any(|app| app.page.is_frozen()) {
         return Some(format!("{name} has a tab that is not running"));
     }
+    if Rc::strong_count(&device.in_use) > 1 {
+        return Some(format!("{name} is still in use"));
+    }
     for app in &apps {
         if let Err(error) = app.client.refresh().await {
             app.heed(&error);

@@ -41,6 +41,8 @@ pub struct Device {
     pub last_reply: Cell<u32>,
     /// The server's count of changes, as of the last round that left nothing to do.
     pub synced: Cell<Option<u64>>,
+    /// Shared by each user who is in the middle of something.
+    pub in_use: Rc<()>,
     files: RefCell<BTreeMap<String, Vec<u8>>>,
     pass: Cell<Option<Pass>>,
     cookie_lock: Mutex<()>,
@@ -66,6 +68,7 @@ impl Device {
             last_arrival: Cell::default(),
             last_reply: Cell::default(),
             synced: Cell::default(),
+            in_use: Rc::default(),
             files: RefCell::default(),
             pass: Cell::default(),
             cookie_lock: Mutex::default(),

@@ -33,17 +33,18 @@ impl Flight {
         let (world, device) = (&self.world, &self.device);
         self.travel(Fault::DroppedRequest, Fault::DelayedRequest)
             .await?;
-        let office = world.office.borrow();
-        if office.restores != self.restores || office.down_until_ms > world.time.elapsed_ms() {
-            return None;
-        }
-        drop(office);
+        self.finds_server().then_some(())?;
         self.arrive(&device.last_arrival, Fault::ReorderedRequest);
         let reply = (self.serve(), world.office.borrow().changes);
         self.travel(Fault::DroppedReply, Fault::DelayedReply)
             .await?;
         self.arrive(&device.last_reply, Fault::ReorderedReply);
         Some(reply)
+    }
+
+    fn finds_server(&self) -> bool {
+        let office = self.world.office.borrow();
+        office.restores == self.restores && office.down_until_ms <= self.world.time.elapsed_ms()
     }
 
     async fn travel(&self, drop: Fault, delay: Fault) -> Option<()> {

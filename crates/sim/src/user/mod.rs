@@ -7,6 +7,7 @@ use choices::photograph;
 use jobsheet_client::ActError;
 use jobsheet_domain::{Action, Intent, IntentId, JobId, UnitId};
 use jobsheet_wal::RebuildCause;
+use std::rc::Rc;
 use uuid::Uuid;
 
 pub const PART: &str = "Valve";
@@ -55,6 +56,7 @@ impl App {
     /// A few things in a row on one job, so that some of them can coalesce.
     pub async fn visit(&self) {
         let world = &self.page.world;
+        let _in_use = Rc::clone(&self.page.device.in_use);
         self.mind_attention().await;
         let mut jobs = Vec::from_iter(self.client.state().jobs().map(|row| row.job.id));
         jobs.sort_unstable();

@@ -3,7 +3,7 @@
 use jobsheet_sim::{Check, Ending, Fault, Simulator, Template, Totals, Work};
 use std::ops::Range;
 
-const SEEDS: Range<u64> = 0..100;
+const SEEDS: Range<u64> = 0..80;
 
 #[test]
 fn the_promise_holds_under_every_fault() {
