@@ -1,7 +1,8 @@
 //! Accepting what the user does.
 
 use crate::{
-    ActError, Coalesced, Entry, Queued, State, change::Change, coalesce, photo, unit::Scratch,
+    ActError, Coalesced, Entry, Queued, State, Target, change::Change, coalesce, photo,
+    unit::Scratch,
 };
 use jobsheet_domain::{Action, Intent, IntentId, Job, UnitId, apply};
 use std::collections::HashMap;
@@ -63,7 +64,7 @@ impl Draft {
             Coalesced::Queue { dropping } => {
                 let mut dropped = self.drop_entries(&dropping, change);
                 if matches!(intent.action, Action::Remove { .. }) {
-                    dropped.extend(self.drop_entries(&self.unwanted_uploads(), change));
+                    dropped.extend(self.drop_entries(&self.unwanted_uploads(intent), change));
                 }
                 change.head.last_counter += 1;
                 let queued = Queued::new(change.head.last_counter, intent.clone());
@@ -90,15 +91,19 @@ impl Draft {
         }
     }
 
-    /// The positions of the waiting uploads whose photos the job no longer has.
-    fn unwanted_uploads(&self) -> Vec<usize> {
-        let is_unwanted = |at: &usize| {
-            let entry = &self.unsealed[*at];
-            let mut photos = self.unit.job.iter().flat_map(Job::photos);
-            let images = photo::images_of(&entry.intent);
-            entry.awaits_upload && !photos.any(|(_, photo)| Some(&photo.images) == images)
-        };
-        (0..self.unsealed.len()).filter(is_unwanted).collect()
+    /// The positions of the waiting uploads of the files that `removal` takes off the job. No other
+    /// counts, even if the job does not show its photo: the server may have that all the same.
+    fn unwanted_uploads(&self, removal: &Intent) -> Vec<usize> {
+        let waiting = (self.unsealed.iter().enumerate()).filter(|(_, it)| it.awaits_upload);
+        let is_its_own = |(_, it): &(_, &Entry)| Target::of(&it.intent) == Target::of(removal);
+        let own = waiting.clone().find(is_its_own);
+        let files = own.and_then(|(_, it)| photo::images_of(&it.intent));
+        let mut photos = self.unit.job.iter().flat_map(Job::photos);
+        if photos.any(|(_, photo)| Some(&photo.images) == files) {
+            return Vec::new();
+        }
+        let unwanted = waiting.filter(|(_, it)| photo::images_of(&it.intent) == files);
+        unwanted.map(|(at, _)| at).collect()
     }
 
     /// `positions` ascend.

@@ -3,9 +3,10 @@
 use crate::{
     Aside, Attention, Entry, Refusal, State,
     change::Change,
+    photo::twin,
     unit::{Scratch, Unit},
 };
-use jobsheet_domain::{Action, IntentId, Rejection, UnitId, as_raised};
+use jobsheet_domain::{Action, Intent, IntentId, Rejection, UnitId, as_raised};
 use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply};
 use std::collections::{HashMap, HashSet};
 
@@ -116,7 +117,7 @@ impl State {
         }
         self.forgive_repeats(&mut rejected, change);
         for (deletion, _) in &rejected {
-            for edit in &deletion.supersedes {
+            for edit in deletion.supersedes.iter().filter(|it| !self.is_orphan(it)) {
                 let title = deletion.title.clone();
                 change.put(Entry::new(edit.clone(), title, self.head.failures));
             }
@@ -129,6 +130,13 @@ impl State {
         }
         self.raise_attention(rejected, change);
         applied
+    }
+
+    /// Whether it is the upload of a photo that was rejected. A retry queues another.
+    fn is_orphan(&self, intent: &Intent) -> bool {
+        let mut refusals = self.attention().flat_map(Attention::refusals);
+        matches!(intent.action, Action::PhotoStored(_))
+            && refusals.any(|it| it.intent.id == twin(intent.id))
     }
 
     fn raise_attention(&self, rejected: Vec<(&Entry, &Rejection)>, change: &mut Change) {

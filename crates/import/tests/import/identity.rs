@@ -66,7 +66,7 @@ fn a_row_that_shared_a_reference_stays_bad_until_that_is_changed() {
     assert_eq!(problems(&bad_rows).len(), 1);
     assert_eq!(problems(&bad_rows_of(&bad_rows)).len(), 1);
     assert_eq!(
-        ids(&bad_rows.replace(",1,A", ",2,A")),
+        ids(&bad_rows.replace(r#",1,"A""#, r#",2,"A""#)),
         ids("Ref,Title\n2,A")
     );
 }

@@ -108,6 +108,9 @@ impl Oracle {
             );
             self.accept(difference.device, new.clone(), origin, Fate::Queued);
         }
+        for photo in &difference.arrived {
+            self.note_unqueued_upload(difference, photo);
+        }
         let actions = || {
             rejected
                 .iter()
@@ -119,6 +122,31 @@ impl Oracle {
             self.rule(Check::Kept, is_kept, id, "was left out of its retry");
         }
         self.coalesced(difference, None);
+    }
+
+    /// A retry that adds a photo and removes it never stores its upload, which may yet return.
+    fn note_unqueued_upload(&mut self, difference: &Difference, added: &Intent) {
+        let (id, evidence) = (added.id.offshoot(1), added.id.into());
+        let mut arrived = difference.arrived.iter();
+        if let Action::AddPhoto(photo) = &added.action
+            && !self.has_accepted(id)
+            && let Some(removal) = arrived.find(|it| it.action == Action::Remove { evidence })
+        {
+            let action = Action::PhotoStored(photo.images.clone());
+            let fate = Fate::Coalesced {
+                by: Some(removal.id),
+            };
+            self.accept(
+                difference.device,
+                Intent {
+                    id,
+                    action,
+                    ..*added
+                },
+                id,
+                fate,
+            );
+        }
     }
 
     fn coalesced(&mut self, difference: &Difference, by: Option<IntentId>) {
