@@ -68,7 +68,7 @@ test("a messy file is asked about, imported offline, and the same jobs to the co
   ]);
   await transfer.importButton.click();
   await expect(transfer.status).toContainText("Added 1 job; 0 already there");
-  expect(await transfer.download("Download to fix")).toContain("Café drain,Acme,04/07/2031");
+  expect(await transfer.download("Download to fix")).toContain('"Café drain","Acme","04/07/2031"');
 
   await desk.tab.getByRole("link", { name: "Export" }).click();
   await expect(desk.tab.getByText("An export will leave out 1 change")).toBeVisible();
