@@ -1,9 +1,9 @@
 //! Requests to the server, each with a time-out.
 
-use crate::origin;
+use crate::{origin, time};
 use gloo_net::http::{Headers, Method, RequestBuilder};
 use gloo_timers::callback::Timeout;
-use jobsheet_client::Answer;
+use jobsheet_client::{Answer, ports::STALE_AFTER_MS};
 use jobsheet_protocol::{CSRF_HEADER, ORIGIN_HEADER, USER_HEADER};
 use js_sys::{Date, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -53,7 +53,11 @@ async fn send_json(mut request: RequestBuilder, json: Option<String>) -> Option<
     let body = match json {
         Some(json) if json.len() >= COMPRESS_FROM_BYTES => {
             request = request.header("content-encoding", "gzip");
-            Some(gzip(&json).await.ok()?)
+            let began_ms = time::now_ms();
+            let zipped = gzip(&json).await.ok()?;
+            // The only wait before it leaves, and so the only place where the tab can freeze.
+            let is_fresh = time::now_ms().abs_diff(began_ms) <= STALE_AFTER_MS;
+            Some(is_fresh.then_some(zipped)?)
         }
         json => json.map(JsValue::from),
     };

@@ -106,8 +106,13 @@ pub struct HistoryWrite {
     pub expire_before_ms: i64,
 }
 
+/// A tab that is held up for longer may have been frozen, and another may have settled its batch.
+/// A repeat is harmless, unless a restore has made the server forget that it rejected the first.
+pub const STALE_AFTER_MS: u64 = 4_000;
+
 pub trait Transport {
-    /// Posts the request. Gives `None` if no whole answer came within a time-out.
+    /// Posts the request, unless it [goes stale](STALE_AFTER_MS) before it can leave. Gives `None`
+    /// if no whole answer came within a time-out.
     async fn exchange(&self, request: SyncRequest) -> Option<Answer>;
 }
 

@@ -5,12 +5,12 @@ use crate::{
     Aside, Client, State, SyncFailure,
     error::Halt,
     head::Fence,
-    ports::{Environment, Store, Transport},
+    ports::{Environment, STALE_AFTER_MS, Store, Transport},
     seal::Load,
     settle::share_units,
 };
 use jobsheet_domain::{DeviceId, IntentId};
-use jobsheet_protocol::{Confirmation, Cursor, SyncReply, WIRE_VERSION};
+use jobsheet_protocol::{Confirmation, Cursor, SyncReply, SyncRequest, WIRE_VERSION};
 
 /// Bounds a round, and so how long its lock is held.
 const ROUND_EXCHANGES: usize = 16;
@@ -22,6 +22,8 @@ pub(super) struct Round<'a, S, E> {
     drainer: &'a mut Drainer,
     client: &'a Client<S, E>,
     fence: Fence,
+    /// The store has shown since then that the lease is this round's.
+    checked_ms: i64,
     /// Whether an exchange has worked in this round, so that a failure is the batch's own.
     has_answered: bool,
 }
@@ -48,6 +50,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             Ok::<_, Halt>((Some(change), fence))
         });
         let mut round = Self {
+            checked_ms: client.environment.now_ms(),
             fence: claim.await?,
             drainer,
             client,
@@ -63,12 +66,12 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
     }
 
     async fn exchange(&mut self, transport: &impl Transport) -> HasMore {
-        let load = self.load();
-        let seal = self.client.commit(|state| {
-            state.check_lease(self.fence)?;
-            Ok::<_, Halt>(state.plan_seal(load))
-        });
-        let request = seal.await?;
+        let mut request = self.seal().await?;
+        let now_ms = self.client.environment.now_ms();
+        if now_ms.abs_diff(self.checked_ms) > STALE_AFTER_MS {
+            self.client.refresh().await?;
+            request = self.seal().await?;
+        }
         let sent = Sent {
             device: request.device,
             cursor: request.cursor.clone(),
@@ -83,6 +86,15 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             Err(SyncFailure::Restored) if sent.cursor.is_some() => self.resend(&sent).await,
             Err(failure) => self.fail(&sent, failure).await,
         }
+    }
+
+    async fn seal(&self) -> Result<SyncRequest, Halt> {
+        let load = self.load();
+        let seal = self.client.commit(|state| {
+            state.check_lease(self.fence)?;
+            Ok(state.plan_seal(load))
+        });
+        seal.await
     }
 
     fn load(&self) -> Load {
@@ -119,6 +131,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             Ok::<_, Halt>((Some(change), applied))
         });
         let applied = settle.await?;
+        self.checked_ms = now_ms;
         self.has_answered = true;
         self.drainer.is_link_good = true;
         self.drainer.batch_size.delivered(sent.intents);

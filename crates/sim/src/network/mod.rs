@@ -12,7 +12,7 @@ use flight::Flight;
 use futures::{StreamExt, channel::mpsc, future::select};
 use jobsheet_client::{
     Answer,
-    ports::{ImageKey, ImageTransport, Transport},
+    ports::{ImageKey, ImageTransport, STALE_AFTER_MS, Transport},
 };
 use jobsheet_protocol::{Envelope, SyncRequest, WIRE_VERSION, paths};
 use serde_json::value::RawValue;
@@ -34,7 +34,12 @@ pub enum Cargo {
 impl Page {
     /// Gives `None` if no answer came in time.
     pub async fn send(&self, request: Request, cargo: Cargo) -> Option<Response> {
+        let began_ms = self.world.time.elapsed_ms();
         self.port("before a request").await;
+        let is_stale = self.world.time.elapsed_ms().abs_diff(began_ms) > STALE_AFTER_MS;
+        if is_stale && matches!(cargo, Cargo::Sync(_)) {
+            return None;
+        }
         let request = request.with(self.device.cookies.borrow().clone());
         let response = self.carry(request, cargo).await;
         self.port("after a request").await;

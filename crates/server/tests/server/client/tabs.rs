@@ -1,6 +1,14 @@
-use super::tab::Tab;
+use super::{
+    link::{Fault, Link},
+    memory::Still,
+    tab::Tab,
+};
 use crate::support::Firm;
+use futures::FutureExt;
+use jobsheet_client::{Client, Drainer, SyncStatus, ports::Environment};
 use jobsheet_domain::Quantity;
+use std::cell::Cell;
+use uuid::Uuid;
 
 #[tokio::test]
 async fn a_tab_that_missed_a_hint_still_takes_the_next_counter() {
@@ -33,4 +41,51 @@ async fn a_thawed_drainer_cannot_settle_its_old_reply() {
         [frozen.valves(job), visible.valves(job)],
         [Quantity::units(2); 2]
     );
+}
+
+/// A minute passes between any two looks at the clock.
+#[derive(Default)]
+struct Drowsy(Cell<i64>);
+
+impl Environment for Drowsy {
+    fn now_ms(&self) -> i64 {
+        Still.now_ms() + self.0.replace(self.0.get() + 60_000)
+    }
+
+    fn random_id(&self) -> Uuid {
+        Still.random_id()
+    }
+
+    fn random_fraction(&self) -> f64 {
+        Still.random_fraction()
+    }
+
+    fn claims_offline(&self) -> bool {
+        Still.claims_offline()
+    }
+}
+
+#[tokio::test]
+async fn a_thawed_drainer_does_not_send_a_sealed_batch_that_another_has_taken_over() {
+    let (_firm, _, engineer, job) = Firm::with_job().await;
+    let mut visible = Tab::synced(&engineer).await;
+    visible.add_valve(job).await;
+    visible.round_with([Fault::LoseRequest]).await;
+    let (store, profile) = (visible.client.store().clone(), engineer.profile.clone());
+    let frozen = Client::open(store, Drowsy::default(), profile, || {});
+    let (frozen, link) = (frozen.await.unwrap(), Link::new(&engineer));
+
+    let take_over_after_the_probe = |status: &SyncStatus| {
+        if status.has_connected {
+            visible.link.faults.replace([Fault::LoseRequest].into());
+            let mut drainer = Drainer::default();
+            let round = drainer.round(&visible.client, &visible.link, |_| {});
+            round.now_or_never().unwrap();
+        }
+    };
+    let mut drainer = Drainer::default();
+    drainer
+        .round(&frozen, &link, take_over_after_the_probe)
+        .await;
+    assert_eq!(link.batches.take(), [0]);
 }
