@@ -82,10 +82,13 @@ pub async fn exchange(
     let head = history::head(db).await?;
     let receipts = Receipts::gather(db, user, &batch, outcomes, &request.awaiting).await?;
     let answered = receipts.intent_count();
+    let audience = Audience::of(user, users::get(db, user).await?.person.role);
+    // Even with no pull: the device keeps what it does in this scope, and the role may change back.
+    place = place.filter(|place| place.is_office == (audience == Audience::Office));
     let mut changes = None;
     if !request.push_only && request.wire == WIRE_VERSION {
         let pull = Pull {
-            audience: Audience::of(user, users::get(db, user).await?.person.role),
+            audience,
             db,
             head: &head,
             now_ms,

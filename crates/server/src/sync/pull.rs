@@ -35,14 +35,14 @@ struct Turn {
 }
 
 impl Pull<'_> {
-    /// The page after `place`, with the units in `named` whether or not they fall on it.
+    /// The page after `place`, which is in this audience's scope, with the units in `named`
+    /// whether or not they fall on it.
     pub async fn changes(
         mut self,
         place: Option<Place>,
         mut named: BTreeSet<UnitId>,
     ) -> store::Result<(Changes<Box<RawValue>, Box<RawValue>>, Place)> {
         let is_office = self.audience == Audience::Office;
-        let place = place.filter(|place| place.is_office == is_office);
         let place = place.filter(|place| place.removals_after() >= self.head.trimmed_version);
         let mut turn = match place {
             Some(place) => self.page(place.stage, place.after).await?,

@@ -103,6 +103,16 @@ async fn promotion_resets_the_replica_even_after_a_push_only_exchange() {
 }
 
 #[tokio::test]
+async fn spell_in_the_office_with_no_pull_still_resets_the_replica() {
+    let (firm, _, mut engineer, _) = Firm::with_job().await;
+    firm.set_role(&engineer, Role::Dispatcher).await;
+    let outdated = engineer.exchange(&[], |r| r.wire += 1);
+    outdated.await.unwrap();
+    firm.set_role(&engineer, Role::Engineer).await;
+    assert!(engineer.pull().await.reset);
+}
+
+#[tokio::test]
 async fn exchange_naming_another_firm_user_or_users_device_does_nothing() {
     let (firm, office, mut engineer, job) = Firm::with_job().await;
     let batch = [engineer.intent(job, one_valve())];

@@ -95,11 +95,7 @@ impl Oracle {
     fn retried(&mut self, difference: &Difference) {
         let mut rejected = Vec::from_iter(difference.cleared.iter().map(|it| it.1));
         for new in &difference.arrived {
-            let at = rejected.iter().position(|old| {
-                let old = &self.ledger[old].intent;
-                (old.action.kind(), old.done_ms) == (new.action.kind(), new.done_ms)
-            });
-            let origin = at.map_or(new.id, |at| self.ledger[&rejected.remove(at)].origin);
+            let origin = self.take_origin(&mut rejected, new).unwrap_or(new.id);
             self.rule(
                 Check::Once,
                 !self.has_accepted(new.id),
@@ -121,7 +117,27 @@ impl Oracle {
             let is_kept = deletes || matches!(action, Action::Edit(_));
             self.rule(Check::Kept, is_kept, id, "was left out of its retry");
         }
+        self.left_out.extend(rejected);
         self.coalesced(difference, None);
+    }
+
+    /// Finds which of `rejected` is redone by `new`.
+    fn take_origin(&self, rejected: &mut Vec<IntentId>, new: &Intent) -> Option<IntentId> {
+        let at = rejected.iter().position(|old| {
+            let old = &self.ledger[old].intent;
+            (old.action.kind(), old.done_ms) == (new.action.kind(), new.done_ms)
+        })?;
+        Some(self.ledger[&rejected.remove(at)].origin)
+    }
+
+    /// An edit that gave way to a deletion in the same retry is first seen if that is rejected.
+    fn note_unqueued_edit(&mut self, device: usize, edit: &Intent) {
+        let mut left_out = std::mem::take(&mut self.left_out);
+        let origin = self.take_origin(&mut left_out, edit);
+        self.left_out = left_out;
+        self.rule(Check::Once, origin.is_some(), edit.id, "was never done");
+        let fate = Fate::Coalesced { by: None };
+        self.accept(device, edit.clone(), origin.unwrap_or(edit.id), fate);
     }
 
     /// A retry that adds a photo and removes it never stores its upload, which may yet return.
@@ -204,6 +220,9 @@ impl Oracle {
             self.entry(id).fate = fate;
         }
         for intent in &difference.arrived {
+            if !self.has_accepted(intent.id) {
+                self.note_unqueued_edit(difference.device, intent);
+            }
             self.requeued(intent);
         }
         for (&id, accepted) in &self.ledger {

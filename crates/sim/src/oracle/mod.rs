@@ -33,6 +33,8 @@ pub struct Oracle {
     pub is_shaken: bool,
     journal: Rc<Journal>,
     ledger: BTreeMap<IntentId, Accepted>,
+    /// Rejected intents whose retries were coalesced before they were stored.
+    left_out: Vec<IntentId>,
     disks: Vec<Disk>,
     /// The server as it should be now.
     model: Model,
@@ -92,6 +94,7 @@ impl Oracle {
             is_shaken: false,
             journal,
             ledger: BTreeMap::new(),
+            left_out: Vec::new(),
             disks: vec![Disk::default(); devices],
             model: Model::new(),
             backups: Vec::new(),
