@@ -96,6 +96,9 @@ for (const sample of samples) {
       await app.banner.getByRole("link").click();
       await app.signIn(facts.engineer, facts.password);
       await expect.poll(() => app.storage.read("outbox")).toEqual([]);
+      // The sample was made by another build, so this one is on trial until it next starts.
+      await app.untilCached();
+      await app.tab.reload();
       await app.storage.untilLogIsClear();
       expectDeliveredOnce(records, facts);
       expect(await app.storage.read("attention")).toHaveLength(1);
