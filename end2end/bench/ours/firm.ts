@@ -31,6 +31,9 @@ export function addEngineer(server: Server, email: string, name: string): string
   const insert = `INSERT INTO users (id, email, name, role, password_hash)
     SELECT ?, ?, ?, role, password_hash FROM users WHERE email = ?`;
   server.sql(insert, id, email, name, ENGINEER);
+  // The server reads the people again only after a commit that says they have changed.
+  server.sql("INSERT INTO commits (version, token) SELECT version + 1, 0 FROM firm");
+  server.sql("UPDATE firm SET version = version + 1, people_version = version + 1");
   return id;
 }
 
