@@ -51,6 +51,8 @@ export async function borrow({ server }: Firm): Promise<AsyncDisposable> {
     await server.stop();
     await removeFolder(to);
     await cp(from, to, { recursive: true });
+    // Or the server would take the copy for a restore, and end every sign-in.
+    server.sql("UPDATE firm SET file_mark = NULL");
     await server.start();
   };
   await replace(server.folder, copy);
