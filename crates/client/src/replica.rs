@@ -37,7 +37,7 @@ pub(crate) struct Replica {
 
 impl Pack {
     pub fn encode(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("a pack is plain data")
+        postcard::to_vec(self).expect("a pack is plain data")
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
