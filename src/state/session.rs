@@ -12,7 +12,12 @@ use jobsheet_browser::{
 use jobsheet_client::{ActError, Query, State, StorageError, SyncStatus, Timesheet};
 use jobsheet_domain::{Action, UnitId};
 use leptos::{prelude::*, task::spawn_local};
-use std::{ops::Range, pin::Pin, rc::Rc, time::Duration};
+use std::{
+    ops::{Deref, Range},
+    pin::Pin,
+    rc::Rc,
+    time::Duration,
+};
 use uuid::Uuid;
 
 const CLOCK_CHECK: Duration = Duration::from_secs(20);
@@ -20,9 +25,19 @@ const CLOCK_CHECK: Duration = Duration::from_secs(20);
 /// Boxed, so that whatever waits for one is compiled once.
 type Acting = Pin<Box<dyn Future<Output = Result<(), ActError>>>>;
 
-/// Lives as long as the page: a change of user reloads it.
+/// Lives as long as the page: a change of user reloads it. One word, as most closures hold a copy.
 #[derive(Clone, Copy)]
-pub struct Session {
+pub struct Session(&'static Parts);
+
+impl Deref for Session {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        self.0
+    }
+}
+
+pub struct Parts {
     tab: StoredValue<Rc<Tab>, LocalStorage>,
     changed: Trigger,
     pub(super) drafts: Drafts,
@@ -94,7 +109,7 @@ impl Session {
                 .state()
                 .timesheet(&today_ms.read(), time::now_ms())
         });
-        Ok(Self {
+        Ok(Self(Box::leak(Box::new(Parts {
             tab,
             timesheet,
             changed,
@@ -106,7 +121,7 @@ impl Session {
             query: RwSignal::default(),
             alert: RwSignal::default(),
             is_persistent: RwSignal::default(),
-        })
+        }))))
     }
 
     pub fn current() -> Self {
@@ -168,6 +183,14 @@ impl Session {
     pub fn select<T: PartialEq + Send + Sync + 'static>(
         self,
         read: impl Fn(&State) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        self.select_boxed(Box::new(read))
+    }
+
+    /// Compiled once for each type, and not for each closure.
+    fn select_boxed<T: PartialEq + Send + Sync + 'static>(
+        self,
+        read: Box<dyn Fn(&State) -> T + Send + Sync>,
     ) -> Memo<T> {
         Memo::new(move |_| self.read(&read))
     }
