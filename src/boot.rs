@@ -5,8 +5,7 @@ use crate::{
     components::{DeviceNews, InFirmZone, Moved, Shell},
     pages::{
         AccountPage, EditJobPage, HealthPage, JobPage, JobsPage, Migrating, NeedsHttps, NewJobPage,
-        NewRecordPage, NotFound, RecordPage, RecordsPage, ReportPage, SignInPage, Stopped,
-        SyncPage,
+        NotFound, RecordPage, ReportPage, SignInPage, Stopped, SyncPage,
     },
     state::{Installation, Moving, Session, Upkeep},
 };
@@ -155,6 +154,7 @@ impl Boot {
 #[component]
 fn Screens(session: Session, office: OfficeScreens) -> impl IntoView {
     provide_context(session);
+    provide_context(office);
     session.watch();
     view! {
         <Shell>
@@ -165,11 +165,11 @@ fn Screens(session: Session, office: OfficeScreens) -> impl IntoView {
                     <Route path=path!("/jobs/:id") view=JobPage />
                     <Route path=path!("/jobs/:id/edit") view=EditJobPage />
                     <Route path=path!("/jobs/:id/report") view=ReportPage />
-                    <Route path=path!("/board") view=office />
-                    <Route path=path!("/inbox") view=office />
-                    <Route path=path!("/office/:screen") view=office />
-                    <Route path=path!("/records") view=RecordsPage />
-                    <Route path=path!("/records/new/:kind") view=NewRecordPage />
+                    <Route path=path!("/board") view=office.desk />
+                    <Route path=path!("/inbox") view=office.desk />
+                    <Route path=path!("/office/:screen") view=office.desk />
+                    <Route path=path!("/records") view=office.records />
+                    <Route path=path!("/records/new/:kind") view=office.new_record />
                     <Route path=path!("/records/:id") view=RecordPage />
                     <Route path=path!("/sync") view=SyncPage />
                     <Route path=path!("/health") view=HealthPage />

@@ -15,10 +15,20 @@ mod test_hooks;
 mod words;
 
 use jobsheet_browser::{files, panic, runtime::Context};
+use jobsheet_domain::Kind;
 use leptos::prelude::*;
+use pages::records::RecordForm;
 
-/// Draws the screen for any of the office's addresses.
-pub type OfficeScreens = fn() -> AnyView;
+/// What only the office uses, or what stands in for it in the engineer's module.
+#[derive(Clone, Copy)]
+pub struct OfficeScreens {
+    /// The board, the inbox and everything below `/office`.
+    desk: fn() -> AnyView,
+    records: fn() -> AnyView,
+    new_record: fn() -> AnyView,
+    /// The form on the page of a template or the letterhead.
+    editor: fn(RecordForm, Kind) -> AnyView,
+}
 
 pub fn run(office: OfficeScreens) {
     match Context::current() {

@@ -2,6 +2,6 @@
 
 fn main() {
     if !jobsheet_app::office::serve_parser() {
-        jobsheet_app::run(jobsheet_app::office::screens);
+        jobsheet_app::run(jobsheet_app::office::screens());
     }
 }

@@ -22,10 +22,10 @@ pub fn Shell(children: Children) -> impl IntoView {
     let section = Memo::new(move |_| match path.read().as_str() {
         "/jobs/new" => "/jobs/new",
         "/sync" | "/health" => "/sync",
-        path if shell::is_office_path(path) => "/board",
         "/account" => "/account",
         path if path.starts_with("/records") => "/records",
-        _ => "/",
+        path if path == "/" || path.starts_with("/jobs") => "/",
+        _ => "/board",
     });
     let link = move |href: &'static str, icon, label: &'static str| {
         let count = move || {

@@ -10,6 +10,7 @@ mod history;
 mod import;
 mod inbox;
 mod people;
+mod records;
 mod remote;
 mod restored;
 mod services;
@@ -18,6 +19,7 @@ pub use doorway::doorway;
 pub use import::serve_parser;
 
 use crate::{
+    OfficeScreens,
     pages::{NotFound, for_office},
     state::{Session, lasting},
 };
@@ -41,7 +43,16 @@ const SCREENS: &[Screen] = &[
     Screen(FOR_ADMINS, Some("People"), people::page),
 ];
 
-pub fn screens() -> AnyView {
+pub fn screens() -> OfficeScreens {
+    OfficeScreens {
+        desk,
+        records: records::list,
+        new_record: records::new,
+        editor: records::editor,
+    }
+}
+
+fn desk() -> AnyView {
     for_office(|| {
         let path = use_location().pathname;
         let is_admin = Session::current().select(|state| state.me().role == Role::Admin);

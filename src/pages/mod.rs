@@ -19,7 +19,7 @@ pub use health::HealthPage;
 pub use job::{JobPage, ReportPage};
 pub use job_form::{EditJobPage, NewJobPage};
 pub use jobs::JobsPage;
-pub use records::{NewRecordPage, RecordPage, RecordsPage};
+pub use records::RecordPage;
 pub use sign_in::{JOIN_PATH, SignInPage};
 pub use stopped::{Migrating, NeedsHttps, Stopped};
 pub use sync::SyncPage;
@@ -53,7 +53,7 @@ pub fn for_office(page: fn() -> AnyView) -> AnyView {
 }
 
 /// Draws `page` afresh for each value of one part of the address.
-fn for_param(name: &'static str, page: fn(&str) -> Option<AnyView>) -> AnyView {
+pub fn for_param(name: &'static str, page: fn(&str) -> Option<AnyView>) -> AnyView {
     let params = use_params_map();
     let value = Memo::new(move |_| params.read().get(name).unwrap_or_default());
     let draw = move || {

@@ -8,7 +8,8 @@ use crate::{
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
 use jobsheet_manifest::{
-    ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, KEEP_OFFICE_MESSAGE, Route, SYNC_TAG, WORKER_PATH,
+    ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, KEEP_OFFICE_MESSAGE, OFFICE_FRAGMENT, SYNC_TAG,
+    WORKER_PATH,
 };
 use js_sys::{Array, Reflect};
 use std::{cell::Cell, rc::Rc};
@@ -98,12 +99,17 @@ pub fn keep_office_screens() {
     });
 }
 
-pub fn is_office_path(path: &str) -> bool {
-    Route::is_for_office(path)
+/// Whether this page asked for the office's module as it opened.
+pub fn has_tried_office() -> bool {
+    let script = document().query_selector(&format!("script[src='{OFFICE_SCRIPT}']"));
+    matches!(script, Ok(Some(_)))
 }
 
-pub fn is_at_office() -> bool {
-    (window().location().pathname()).is_ok_and(|path| is_office_path(&path))
+/// Opens this address again, with the office's module.
+pub fn reload_for_office() {
+    // Only a frame from another origin may not.
+    let _ = window().location().replace(OFFICE_FRAGMENT);
+    reload();
 }
 
 /// Asks the browser to wake the service worker for the outbox once it has a network, even if the

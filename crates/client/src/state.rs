@@ -196,7 +196,10 @@ impl State {
         packs: &Packs,
         new_device: impl FnOnce() -> DeviceId,
     ) {
-        let stored = snapshot.head.as_deref().map(jobsheet_json::from_str::<Head>);
+        let stored = snapshot
+            .head
+            .as_deref()
+            .map(jobsheet_json::from_str::<Head>);
         let stored = stored.and_then(Result::ok);
         let content = |head: &Head| (head.device, head.content_revision);
         let is_same = snapshot.head == self.stored_head

@@ -2,7 +2,7 @@
 
 use crate::{Result, Unreadable, require, scan::Reader};
 use serde::de::{
-    Deserializer, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+    DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 use std::{borrow::Cow, mem};
 

@@ -21,6 +21,9 @@ pub const WORKER_PATH: &str = "/sw.js";
 pub const OFFICE_SCRIPT: &str = "/jobsheet-office.js";
 pub const OFFICE_WASM: &str = "/jobsheet-office_bg.wasm";
 
+/// Ends an address to ask for that module, where an engineer could open the same path.
+pub const OFFICE_FRAGMENT: &str = "#office";
+
 /// What a page posts to its worker to have that module kept for use with no signal.
 pub const KEEP_OFFICE_MESSAGE: &str = "keep-office";
 

@@ -14,17 +14,11 @@ impl Route {
     /// These paths and everything below them are [`Route::Server`].
     pub const SERVER_ROOTS: [&str; 2] = ["/api", "/healthz"];
 
-    /// A page that opens at one of these, or below it, runs the office's module.
-    pub const OFFICE_ROOTS: [&str; 3] = ["/board", "/inbox", "/office"];
-
-    pub fn is_for_office(path: &str) -> bool {
-        is_under(path, &Self::OFFICE_ROOTS)
-    }
-
     /// `path` has a leading slash and no query.
     pub fn of(path: &str) -> Self {
         let name = path.rsplit('/').next().unwrap_or(path);
-        if is_under(path, &Self::SERVER_ROOTS) {
+        let mut rests = (Self::SERVER_ROOTS.iter()).filter_map(|root| path.strip_prefix(root));
+        if rests.any(|rest| rest.is_empty() || rest.starts_with('/')) {
             Self::Server
         } else if name.contains('.') {
             Self::File
@@ -32,11 +26,6 @@ impl Route {
             Self::Page
         }
     }
-}
-
-fn is_under(path: &str, roots: &[&str]) -> bool {
-    let mut rests = roots.iter().filter_map(|root| path.strip_prefix(root));
-    rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 #[cfg(test)]

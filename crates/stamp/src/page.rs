@@ -6,12 +6,15 @@
 use crate::folder::Folder;
 use anyhow::{Context as _, Result};
 use jobsheet_manifest::{
-    BOOT_FAILED_MESSAGE, INSTALL_OFFER_GLOBAL, OFFICE_SCRIPT, OFFICE_WASM, PAGE_PATH, Route,
-    VERSION_META,
+    BOOT_FAILED_MESSAGE, INSTALL_OFFER_GLOBAL, OFFICE_FRAGMENT, OFFICE_SCRIPT, OFFICE_WASM,
+    PAGE_PATH, VERSION_META,
 };
 
 const APP_PREFIX: &str = "/jobsheet-app";
 const WASM_SUFFIX: &str = "_bg.wasm";
+
+/// A page that opens at one of these paths runs the office's module.
+const OFFICE_PATHS: &str = r"/^\/((board|inbox|office|records\/new)(\/|$)|records\/?$)/";
 
 /// Gives the script as it was, which defines `wasm_bindgen` and starts nothing.
 pub fn add_start_up(folder: &Folder) -> Result<String> {
@@ -23,7 +26,6 @@ pub fn add_start_up(folder: &Folder) -> Result<String> {
         .context("Trunk left no wasm for the app")?;
     let script = format!("{stem}.js");
     let glue = folder.read_text(&script)?;
-    let roots = Route::OFFICE_ROOTS.join("|");
     // The file worker runs this script too. A module that does not load cannot report itself.
     // With any other options for the fetch, WebKit ignores the preload and downloads the module twice.
     let start_up = format!(
@@ -37,7 +39,7 @@ function startApp() {{
     throw error;
   }});
 }}
-if (self.document && new RegExp("^({roots})(/|$)").test(location.pathname)) {{
+if (self.document && ({OFFICE_PATHS}.test(location.pathname) || location.hash == "{OFFICE_FRAGMENT}")) {{
   const office = {{ src: "{OFFICE_SCRIPT}", onerror: startApp }};
   document.head.append(Object.assign(document.createElement("script"), office));
 }} else startApp();

@@ -1,15 +1,11 @@
 //! `/records`: the office's lists, one kind at a time.
 
-use super::{
-    Shelf,
-    controls::Checkbox,
-    href,
-    list::{Find, RecordList},
-    replace_page,
-};
 use crate::{
     components::{Icon, PageTitle},
-    pages::for_office,
+    pages::{
+        for_office,
+        records::{Checkbox, Find, RecordList, Shelf, href, replace_page},
+    },
     state::lasting,
     words,
 };
@@ -18,8 +14,7 @@ use jobsheet_domain::{Kind, RecordId};
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
-#[component]
-pub fn RecordsPage() -> impl IntoView {
+pub fn page() -> AnyView {
     for_office(|| Index().into_any())
 }
 

@@ -1,8 +1,8 @@
 //! The letterhead's logo, which is saved with the rest of its form.
 
-use super::RecordForm;
 use crate::{
     components::{FilePicker, When},
+    pages::records::RecordForm,
     words,
 };
 use jobsheet_browser::photos;
@@ -10,8 +10,7 @@ use jobsheet_domain::Property;
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::File;
 
-#[component]
-pub fn Logo(form: RecordForm) -> impl IntoView {
+pub fn field(form: RecordForm) -> AnyView {
     let png = Memo::new(move |_| form.text(Property::Logo));
     let on_pick = Callback::new(move |files: Vec<File>| {
         if let Some(file) = files.into_iter().next() {

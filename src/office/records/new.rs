@@ -1,25 +1,26 @@
 //! `/records/new/KIND`.
 
-use super::{
-    RecordForm, Shelf, for_param, form::RecordFields, href, replace_page, template::ItemsForm,
-};
+use super::{fields, template::ItemsForm};
 use crate::{
     components::{BackLink, FormError, PageTitle, on_submit},
+    pages::{
+        for_param,
+        records::{RecordForm, Shelf, href, replace_page},
+    },
     state::Session,
     words,
 };
 use jobsheet_domain::{Action, Kind, NewRecord, RecordId};
 use leptos::prelude::*;
 
-#[component]
-pub fn NewRecordPage() -> impl IntoView {
+pub fn page() -> AnyView {
     for_param("kind", |slug| {
         let is_office = Session::current().peek(|state| state.me().role.is_office());
-        Shelf::named(slug).filter(|_| is_office).map(page)
+        Shelf::named(slug).filter(|_| is_office).map(form)
     })
 }
 
-fn page(shelf: Shelf) -> AnyView {
+fn form(shelf: Shelf) -> AnyView {
     let (kind, noun) = (shelf.kind, words::record::kind(shelf.kind));
     let form = RecordForm::creating(kind, format!("new-{}", shelf.slug));
     let (changes, go) = (form.changes, replace_page());
@@ -35,7 +36,7 @@ fn page(shelf: Shelf) -> AnyView {
         <form class="page narrow" on:submit=create novalidate>
             <BackLink href=shelf.href() label=shelf.label />
             <PageTitle title=format!("New {noun}") />
-            <RecordFields form kind />
+            {fields(form, kind)}
             <FormError error=changes.draft.error />
             <div class="buttons">
                 <button class="button primary">{format!("Create {noun}")}</button>

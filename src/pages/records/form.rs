@@ -1,10 +1,6 @@
 //! The one form for a record or an asset, new or not.
 
-use super::{
-    RecordChoice,
-    logo::Logo,
-    template::{Items, ItemsForm},
-};
+use super::RecordChoice;
 use crate::{
     components::{self, TextField},
     state::{
@@ -64,9 +60,13 @@ impl RecordForm {
         chosen.unwrap_or_else(|| self.saved_customer())
     }
 
-    /// Saves one intent for each value that differs, so that a clash on one spares the others.
     pub fn save(self) {
-        match (self.record, untrack(|| self.edits())) {
+        self.save_with(Ok(None));
+    }
+
+    /// Saves one intent for each value that differs, so that a clash on one spares the others.
+    pub fn save_with(self, other: Result<Option<Edit>, String>) {
+        match (self.record, untrack(|| self.edits(other?))) {
             (Some(record), Ok(edits)) => self.changes.save_edits(record.into(), edits, None),
             (_, outcome) => self.changes.draft.error.set(outcome.err()),
         }
@@ -84,7 +84,7 @@ impl RecordForm {
         self.properties.iter().filter_map(edit).collect()
     }
 
-    fn edits(self) -> Result<Vec<Edit>, String> {
+    fn edits(self, other: Option<Edit>) -> Result<Vec<Edit>, String> {
         let zone = self
             .changes
             .draft
@@ -95,7 +95,7 @@ impl RecordForm {
         let mut edits = self.property_edits();
         let customer = self.changes.swap(CUSTOMER, self.customer());
         edits.extend(customer.map(|swap| Edit::Customer { swap }));
-        edits.extend(ItemsForm(self).edit()?);
+        edits.extend(other);
         Ok(edits)
     }
 
@@ -127,9 +127,17 @@ impl RecordForm {
     }
 }
 
-/// Everything that a record of one kind has. Only the office holds customers to choose from.
+/// Draws the field for a logo, which only the office's module has.
+type LogoField = fn(RecordForm) -> AnyView;
+
+/// Everything that a record of one kind has, apart from a template's items. Only the office holds
+/// customers to choose from.
 #[component]
-pub fn RecordFields(form: RecordForm, kind: Kind) -> impl IntoView {
+pub fn RecordFields(
+    form: RecordForm,
+    kind: Kind,
+    #[prop(optional)] logo: Option<LogoField>,
+) -> impl IntoView {
     let session = form.changes.session;
     let is_office = session.peek(|state| state.me().role.is_office());
     let customer = (kind == Kind::Site && is_office).then(|| {
@@ -139,19 +147,21 @@ pub fn RecordFields(form: RecordForm, kind: Kind) -> impl IntoView {
     });
     view! {
         <div class="card">
-            <PropertyFields form />
+            <PropertyFields form logo />
             {customer}
         </div>
-        {(kind == Kind::Template).then(|| view! { <Items form=ItemsForm(form) /> })}
     }
     .into_any()
 }
 
 #[component]
-pub fn PropertyFields(form: RecordForm) -> impl IntoView {
+pub fn PropertyFields(
+    form: RecordForm,
+    #[prop(optional_no_strip)] logo: Option<LogoField>,
+) -> impl IntoView {
     let field = |&property: &Property| {
         let kind = match property {
-            Property::Logo => return view! { <Logo form /> }.into_any(),
+            Property::Logo => return logo.map(|field| field(form)).into_any(),
             Property::Hazards | Property::AccessNotes => components::Kind::Lines,
             Property::Phone => components::Kind::Phone,
             _ => components::Kind::Line,
@@ -184,4 +194,9 @@ pub fn facts(properties: &Properties, shown: &[Property]) -> AnyView {
     };
     let facts = Vec::from_iter(shown.iter().filter_map(fact));
     view! { <dl class="facts record-facts">{facts}</dl> }.into_any()
+}
+
+/// The entries of a list that was typed one to a line.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty())
 }

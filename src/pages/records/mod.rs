@@ -1,27 +1,21 @@
-//! `/records` and below: what the firm keeps between jobs. The job's pages use some of its parts.
+//! What the firm keeps between jobs. The job's pages and the office's use some of these parts.
 
 mod assets;
 mod choice;
 mod controls;
 mod form;
 mod history;
-mod index;
 mod list;
-mod logo;
-mod new;
 mod page;
-mod template;
 
-pub use index::RecordsPage;
-pub use new::NewRecordPage;
-pub use page::RecordPage;
+pub use page::{RecordPage, editor};
 
 pub(super) use assets::{AddAsset, CorrectAsset, asset_facts};
-pub(super) use choice::{AssetChoice, RecordChoice, Select};
+pub use choice::{AssetChoice, RecordChoice, Select};
 pub use controls::{Checkbox, FoldedForm, Pages, archived_chip, badge, focus_soon, replace_page};
-pub use form::{PropertyFields, RecordForm};
+pub use form::{PropertyFields, RecordFields, RecordForm, lines};
 pub(super) use history::History;
-pub(super) use template::lines;
+pub use list::{Find, RecordList};
 
 use super::for_param;
 use jobsheet_client::State;
@@ -36,15 +30,15 @@ pub(super) type Held = Memo<Option<Arc<Record>>>;
 
 /// The records of one kind, which the office lists and adds to.
 #[derive(Clone, Copy)]
-struct Shelf {
-    kind: Kind,
+pub struct Shelf {
+    pub kind: Kind,
     /// Its name in addresses.
-    slug: &'static str,
-    label: &'static str,
+    pub slug: &'static str,
+    pub label: &'static str,
 }
 
 impl Shelf {
-    const ALL: [Self; 4] = [
+    pub const ALL: [Self; 4] = [
         Self::new(Kind::Site, "site", "Sites"),
         Self::new(Kind::Customer, "customer", "Customers"),
         Self::new(Kind::Template, "template", "Checklists"),
@@ -55,7 +49,7 @@ impl Shelf {
         Self { kind, slug, label }
     }
 
-    fn named(slug: &str) -> Option<Self> {
+    pub fn named(slug: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|shelf| shelf.slug == slug)
     }
 
@@ -63,17 +57,17 @@ impl Shelf {
         Self::ALL.into_iter().find(|shelf| shelf.kind == kind)
     }
 
-    fn href(self) -> String {
+    pub fn href(self) -> String {
         format!("/records?kind={}", self.slug)
     }
 }
 
-pub(super) fn href(record: RecordId) -> String {
+pub fn href(record: RecordId) -> String {
     format!("/records/{record}")
 }
 
 /// What the reducer would make of `action`, from a user who holds the record.
-fn verdict(state: &State, id: RecordId, action: Action) -> Result<(), Rejection> {
+pub fn verdict(state: &State, id: RecordId, action: Action) -> Result<(), Rejection> {
     let intent = Intent {
         id: IntentId(id.0),
         unit: id.into(),

@@ -12,6 +12,7 @@ use super::{
     verdict,
 };
 use crate::{
+    OfficeScreens,
     components::{AttentionList, BackLink, Card, FormError, Notice, PageTitle, When, on_submit},
     state::Session,
     words,
@@ -152,10 +153,18 @@ fn Heading(id: RecordId, kind: Kind, record: Held) -> impl IntoView {
 #[component]
 fn Editor(id: RecordId, kind: Kind) -> impl IntoView {
     let form = RecordForm::editing(kind, id, format!("record/{id}"));
-    let (draft, save) = (form.changes.draft, on_submit(move || form.save()));
+    if let Kind::Template | Kind::Letterhead = kind {
+        return (expect_context::<OfficeScreens>().editor)(form, kind);
+    }
+    let fields = view! { <RecordFields form kind /> }.into_any();
+    editor(form, fields, (move || form.save()).into())
+}
+
+pub fn editor(form: RecordForm, fields: AnyView, save: Callback<()>) -> AnyView {
+    let (draft, save) = (form.changes.draft, on_submit(move || save.run(())));
     view! {
         <form class="stack" aria-label="Details" on:submit=save novalidate>
-            <RecordFields form kind />
+            {fields}
             <FormError error=draft.error />
             <div class="buttons">
                 <button class="button primary">"Save changes"</button>

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     components::{Icon, Kind, TextField, When},
-    pages::records::{Select, controls::Checkbox},
+    pages::records::{Checkbox, Select},
 };
 use icondata_lu as lu;
 use leptos::prelude::*;

@@ -3,10 +3,12 @@
 mod item;
 mod model;
 
-pub use model::{ItemsForm, lines};
+pub use model::ItemsForm;
 
-use super::controls::focus_soon;
-use crate::components::{Card, Each, When};
+use crate::{
+    components::{Card, Each, When},
+    pages::records::focus_soon,
+};
 use item::ItemFields;
 use jobsheet_domain::{Form, Property, examples};
 use leptos::prelude::*;

@@ -1,7 +1,7 @@
 //! Between the template editor's text and the items that it stands for.
 
 use crate::{
-    pages::records::{RecordForm, verdict},
+    pages::records::{RecordForm, lines, verdict},
     state::changes::ITEMS,
     words,
 };
@@ -156,9 +156,4 @@ impl Row {
         let (min, max) = (end(MINIMUM, &self.min)?, end(MAXIMUM, &self.max)?);
         Ok(Scale { min, max, ..open })
     }
-}
-
-/// The entries of a list that was typed one to a line.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty())
 }

@@ -127,7 +127,6 @@ async fn path_is_the_servers_only_by_its_whole_first_segment() {
         let path = String::from_utf8_lossy(path);
         let first = path.strip_prefix('/').and_then(|it| it.split('/').next());
         let is_under = |roots: &[&str]| roots.iter().any(|root| Some(&root[1..]) == first);
-        assert_eq!(Route::is_for_office(&path), is_under(&Route::OFFICE_ROOTS));
         let is_servers = Route::of(&path) == Route::Server;
         assert_eq!(is_servers, is_under(&Route::SERVER_ROOTS));
         is_servers
