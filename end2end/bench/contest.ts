@@ -52,8 +52,12 @@ export class Standings {
   }
 }
 
+export function isEntered({ kind }: Contestant): boolean {
+  return kind === "ours" || !isAlone;
+}
+
 export async function contest(name: string, profile: Profile, all: Entry[]): Promise<Standings> {
-  const entries = all.filter(([{ kind }]) => kind === "ours" || !isAlone);
+  const entries = all.filter(([contestant]) => isEntered(contestant));
   const trials = new Map(entries.map(([contestant]) => [contestant, [] as Figures[]]));
   for (let run = 0; run < runs; run++) {
     // Each run begins with another contestant.

@@ -13,6 +13,7 @@ export function refuse(message: string): never {
 function read(): Record<"seed" | "runs" | "scale" | "profile", string> & {
   only?: string[];
   alone: boolean;
+  pause: boolean;
   "cpu-profile": boolean;
   "database-url"?: string;
 } {
@@ -25,6 +26,7 @@ function read(): Record<"seed" | "runs" | "scale" | "profile", string> & {
         profile: { type: "string", default: "both" },
         only: { type: "string", multiple: true },
         alone: { type: "boolean", default: false },
+        pause: { type: "boolean", default: false },
         "cpu-profile": { type: "boolean", default: false },
         "database-url": { type: "string" },
       },
@@ -38,7 +40,12 @@ const values = read();
 export const [seed, runs, scale] = [Number(values.seed), Number(values.runs), Number(values.scale)];
 export const profiles = PROFILES[values.profile] ?? refuse("--profile takes desk, field or both");
 export const only = values.only?.flatMap((names) => names.split(","));
-export const { alone: isAlone, "cpu-profile": isProfiling, "database-url": databaseUrl } = values;
+export const {
+  alone: isAlone,
+  pause: shouldPause,
+  "cpu-profile": isProfiling,
+  "database-url": databaseUrl,
+} = values;
 
 if (!Number.isInteger(seed)) refuse("--seed takes a whole number");
 if (!Number.isInteger(runs) || runs < 1) refuse("--runs takes a whole number, from 1");

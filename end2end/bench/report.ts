@@ -20,6 +20,15 @@ export interface Reference {
   value: number;
 }
 
+/** One piece of work, timed in a usual firm and in one ten times the size. */
+export interface Growth {
+  name: string;
+  usualMs: number;
+  largeMs: number;
+  /** It has to handle all the firm's data, and so may take ten times as long. */
+  isBulk: boolean;
+}
+
 interface Goal {
   reference?: Reference | undefined;
   /** The most that the figure may be. */
@@ -30,6 +39,7 @@ interface Goal {
 
 const lines: { result: Result; hasGoal: boolean; referenceName?: string | undefined }[] = [];
 const contests: { name: string; figures: Reference[] }[] = [];
+const growth: Growth[] = [];
 /** Why this run can neither meet a target nor miss one. */
 const caveat = scale === 1 ? isProfiling && "profiled" : `scale ${scale}, not the real workload`;
 
@@ -71,6 +81,11 @@ export function recordContestants(name: string, figures: Reference[]): void {
   if (figures.length > 1) contests.push({ name, figures });
 }
 
+export function recordGrowth(all: Growth[]): void {
+  const worstMs = (it: Growth): number => Math.max(it.usualMs, it.largeMs / (it.isBulk ? 10 : 1));
+  growth.push(...all.toSorted((a, b) => worstMs(b) - worstMs(a)));
+}
+
 /** Resolves to the file's path. */
 export async function save(name: string, content: unknown): Promise<string> {
   await mkdir(inCheckout("target/bench"), { recursive: true });
@@ -79,17 +94,24 @@ export async function save(name: string, content: unknown): Promise<string> {
   return file;
 }
 
-/** Resolves to whether no target was missed. */
-export async function publish(): Promise<boolean> {
-  const results = (hasGoal: boolean): Result[] =>
-    lines.filter((line) => line.hasGoal === hasGoal).map(({ result }) => result);
+function results(hasGoal: boolean): Result[] {
+  return lines.filter((line) => line.hasGoal === hasGoal).map(({ result }) => result);
+}
+
+/** Everything so far, so that a run which is cut short keeps it. */
+export async function saveResults(): Promise<void> {
   await save("results.json", results(true));
-  await save("figures.json", { others: results(false), contests });
+  await save("figures.json", { others: results(false), contests, growth });
+}
+
+/** Prints everything so far, and says whether no target was missed. */
+export function publish(): boolean {
   const machine = `${cpus().length} cores of ${cpus()[0]?.model.trim()}`;
   const load = loadavg()[2]?.toFixed(1);
   console.log(`Seed ${seed} and ${runs} run(s), on ${machine}, with a load average of ${load}.`);
   printResults();
   printContests();
+  printGrowth();
   return results(true).every(({ met }) => met !== false);
 }
 
@@ -112,6 +134,18 @@ function printContests(): void {
     ...names.map((column) => shown(figures.find(({ name }) => name === column)?.value ?? null)),
   ]);
   printTable(["Work", ...names], rows);
+}
+
+function printGrowth(): void {
+  const rows = growth.map(({ name, usualMs, largeMs, isBulk }) => [
+    name,
+    shown(usualMs),
+    shown(largeMs),
+    (largeMs / usualMs).toFixed(1),
+    isBulk ? "Yes" : "",
+  ]);
+  const work = caveat ? `Work (${caveat})` : "Work";
+  printTable([work, "Usual size, ms", "Ten times that, ms", "Ratio", "Handles all data"], rows);
 }
 
 function printTable(head: string[], rows: string[][]): void {

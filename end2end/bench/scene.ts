@@ -24,6 +24,9 @@ export interface Scene {
   saved?: string;
 }
 
+/** Starts to make what a part's trials begin from. */
+export type States = () => Promise<Scene>[];
+
 export interface Visit extends AsyncDisposable {
   device: Device;
   /** Blank, with a stopwatch. */
@@ -47,7 +50,6 @@ export async function visit({ wire, saved }: Scene, profile: Profile): Promise<V
   const options = { from: saved, context: { baseURL: wire.origin } };
   const device = await Device.create({ port: wire.serverPort }, options);
   unfinished.defer(() => device.dispose());
-  device.context.setDefaultTimeout(180_000);
   await addStopwatch(device.context);
   const tab = device.context.pages()[0] ?? (await device.context.newPage());
   await stopRecording(tab);
@@ -58,12 +60,22 @@ export async function visit({ wire, saved }: Scene, profile: Profile): Promise<V
   return { device, tab, session, wire, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
+/** Prints how long it was until it was disposed of. */
+export function settingUp(name: string): Disposable {
+  const startMs = performance.now();
+  const seconds = (): string => ((performance.now() - startMs) / 1_000).toFixed(1);
+  return { [Symbol.dispose]: () => console.error(`Setting up ${name} took ${seconds()} s`) };
+}
+
 /** The scene that `change` leaves. `load` opens its page again, and resolves once that is idle. */
 export async function prepare(
+  name: string,
   scene: Scene,
   change: (at: Visit) => Promise<unknown>,
   load: (at: Visit) => Promise<unknown>,
 ): Promise<Scene> {
+  using _turn = await scene.wire.turn();
+  using _ = settingUp(name);
   await using setting = await visit(scene, UNLIMITED);
   scene.wire.connect();
   await change(setting);

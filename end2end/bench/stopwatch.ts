@@ -1,9 +1,10 @@
 /** Timing inside the page, where Playwright's own delays do not count. */
 
 import type { BrowserContext, Page } from "@playwright/test";
+import { limitWaits, PATIENCE_MS } from "./patience.ts";
 
 /** The text that the first element matching the selector must contain. */
-type Sight = [selector: string, text: string];
+export type Sight = [selector: string, text: string];
 
 interface Stopwatch {
   /** Resolves to the `performance.now()` of the first change to the DOM after which it holds. */
@@ -27,10 +28,20 @@ declare global {
 }
 
 export async function addStopwatch(context: BrowserContext): Promise<void> {
-  await context.addInitScript(() => {
+  limitWaits(context);
+  await context.addInitScript((patienceMs) => {
+    const page = (): string =>
+      JSON.stringify(
+        ["h1", ".banner", "[role=alert]", ".tabs"].map(
+          (it) => document.querySelector(it)?.textContent,
+        ),
+      );
     const until = (holds: () => unknown, what = String(holds)): Promise<number> =>
       new Promise((resolve, reject) => {
-        const giveUp = setTimeout(() => reject(new Error(`Never saw ${what}`)), 180_000);
+        const giveUp = setTimeout(
+          () => reject(new Error(`Never saw ${what}. The page has ${page()}`)),
+          patienceMs,
+        );
         const check = (): void => {
           if (!holds()) return;
           observer.disconnect();
@@ -47,7 +58,10 @@ export async function addStopwatch(context: BrowserContext): Promise<void> {
         check();
       });
     const seen = (selector: string, text: string): Promise<number> =>
-      until(() => document.querySelector(selector)?.textContent.includes(text), `"${text}"`);
+      until(
+        () => document.querySelector(selector)?.textContent.includes(text),
+        `"${text}" in ${selector}`,
+      );
     const after = async (event: string, ...sight: Sight): Promise<number> => {
       const startMs = await new Promise<number>((resolve) => {
         addEventListener(event, () => resolve(performance.now()), { capture: true, once: true });
@@ -71,7 +85,7 @@ export async function addStopwatch(context: BrowserContext): Promise<void> {
     };
     window.stopwatch = { until, seen, after, painted, follow };
     window.laps = [];
-  });
+  }, PATIENCE_MS);
 }
 
 export async function shows({ tab }: { tab: Page }, ...sight: Sight): Promise<void> {

@@ -6,6 +6,7 @@
 import { once } from "node:events";
 import net, { type AddressInfo, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
+import { PATIENCE_MS } from "./patience.ts";
 import { type Profile, UNLIMITED } from "./profiles.ts";
 
 /** Connections take turns on the wire with this much each. */
@@ -56,6 +57,7 @@ export class Wire {
   readonly #up = new Lane();
   readonly #down = new Lane();
   #isCut = false;
+  #lastTurn = Promise.resolve();
 
   private constructor(serverPort: number) {
     this.serverPort = serverPort;
@@ -76,6 +78,14 @@ export class Wire {
     return { up: this.#up.bytes, down: this.#down.bytes };
   }
 
+  /** Resolves once each earlier turn has been disposed of, as one user's cut would end another's. */
+  async turn(): Promise<Disposable> {
+    const [earlier, { promise, resolve }] = [this.#lastTurn, Promise.withResolvers<undefined>()];
+    this.#lastTurn = promise;
+    await earlier;
+    return { [Symbol.dispose]: () => resolve(undefined) };
+  }
+
   /** Also ends a cut. */
   connect(profile: Profile = UNLIMITED): void {
     this.#isCut = false;
@@ -91,7 +101,9 @@ export class Wire {
 
   /** Resolves once nothing has been sent for a while. */
   async untilQuiet(): Promise<void> {
+    const lastMs = performance.now() + PATIENCE_MS;
     for (let before; before !== this.#up.bytes + this.#down.bytes; await delay(QUIET_MS)) {
+      if (performance.now() > lastMs) throw new Error("The wire never went quiet");
       before = this.#up.bytes + this.#down.bytes;
     }
   }

@@ -7,7 +7,7 @@ import { App } from "../../support/app.ts";
 import { removeFolder, temporaryFolder } from "../../support/paths.ts";
 import { Server } from "../../support/server.ts";
 import { once } from "../once.ts";
-import { lasting, prepare, type Scene, type Visit } from "../scene.ts";
+import { lasting, prepare, type Scene, settingUp, type Visit } from "../scene.ts";
 import { shows } from "../stopwatch.ts";
 import { Wire } from "../wire.ts";
 import { makeJobs, QUEUED } from "../workload.ts";
@@ -16,6 +16,8 @@ import { queue } from "./outbox.ts";
 export const EMAIL = "crew@example.com";
 /** The last tab of the list counts every job. */
 export const ALL_TAB = ".tabs button:last-child";
+
+const STRETCH_JOBS = 20_000;
 
 export interface Firm {
   server: Server;
@@ -38,6 +40,7 @@ export function addEngineer(server: Server, email: string, name: string): string
 }
 
 export const firmWith = once(async (jobs: number): Promise<Firm> => {
+  using _ = settingUp(`a server with ${jobs}`);
   const server = lasting.adopt(await Server.create(), (it) => it.dispose());
   const office = await Caller.signIn(server, DISPATCHER);
   const ids = await office.create(makeJobs(0, jobs, addEngineer(server, EMAIL, "Crew")));
@@ -76,22 +79,32 @@ export async function install({ tab, wire }: Visit): Promise<App> {
   return app;
 }
 
-export async function signIn(at: Visit): Promise<void> {
+export async function signIn(at: Visit, jobs = 0): Promise<void> {
   await new App(at.tab).signIn(EMAIL);
+  // A wait for each stretch, as a large first sync can take minutes on a busy machine.
+  for (let held = STRETCH_JOBS; held < jobs; held += STRETCH_JOBS) {
+    await at.tab.evaluate(
+      ([allTab, held]) =>
+        window.stopwatch.until(
+          () => Number(document.querySelector(`${allTab} span`)?.textContent) >= held,
+        ),
+      [ALL_TAB, held] as const,
+    );
+  }
   await shows(at, ".banner", "Up to date");
 }
 
 export const installed = once(async (jobs: number): Promise<Scene> =>
-  prepare(await firmWith(jobs), install, install),
+  prepare("Jobsheet, installed", await firmWith(jobs), install, install),
 );
 
 export const synced = once(async (jobs: number): Promise<Scene> => {
   const fill = async (at: Visit): Promise<void> => {
     await install(at);
-    await signIn(at);
+    await signIn(at, jobs);
     await at.wire.untilQuiet();
   };
-  return prepare(await firmWith(jobs), fill, (at) => openList(at, jobs));
+  return prepare(`Jobsheet with ${jobs}`, await firmWith(jobs), fill, (at) => openList(at, jobs));
 });
 
 /** With `QUEUED` more jobs in its outbox. */
@@ -101,5 +114,5 @@ export const queued = once(async (jobs: number): Promise<Scene> => {
     await openList(at, jobs);
     await queue(at.tab, makeJobs(jobs, QUEUED, ""));
   };
-  return prepare(await synced(jobs), fill, (at) => openList(at, jobs + QUEUED));
+  return prepare("Jobsheet's queue", await synced(jobs), fill, (at) => openList(at, jobs + QUEUED));
 });

@@ -3,6 +3,9 @@
 import type { Page } from "@playwright/test";
 import type { NewJob } from "../../support/api.ts";
 
+/** Few enough for one wait, on a busy machine too. */
+const STRETCH = 100;
+
 /** Leaves the page hidden, so load it again afterwards. */
 export async function queue(tab: Page, jobs: NewJob[]): Promise<void> {
   const forms = jobs.map(({ details, schedule, checklist }) => ({
@@ -15,7 +18,12 @@ export async function queue(tab: Page, jobs: NewJob[]): Promise<void> {
     "Duration (minutes)": String(schedule?.minutes),
     Checklist: checklist?.items.map(({ label }) => label).join("\n") ?? "",
   }));
-  await tab.evaluate(async (forms) => {
+  for (let at = 0; at < forms.length; at += STRETCH)
+    await submit(tab, forms.slice(at, at + STRETCH));
+}
+
+function submit(tab: Page, forms: ({ Title: string } & Record<string, string>)[]): Promise<void> {
+  return tab.evaluate(async (forms) => {
     // Drawing each page and keeping its address would take most of the time.
     document.documentElement.style.display = "none";
     history.pushState = history.replaceState = () => undefined;

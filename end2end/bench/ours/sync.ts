@@ -13,12 +13,24 @@ import * as firm from "./firm.ts";
 
 const FIRST_ROW = ".jobs li";
 
-/** When each sync request that was answered began. */
-function exchanges(tab: Page): Promise<number[]> {
-  return tab.evaluate((path) => {
-    const all = performance.getEntriesByName(location.origin + path) as PerformanceResourceTiming[];
-    return all.filter((it) => it.responseStatus === 200).map((it) => it.startTime);
-  }, SYNC_PATH);
+declare global {
+  interface Window {
+    requests: { path: string; startMs: number }[];
+  }
+}
+
+/** Notes each request to the API as it begins. Resource timing misses a reply that is still coming. */
+function watchRequests(tab: Page): Promise<void> {
+  return tab.evaluate(() => {
+    const send = fetch;
+    window.requests = [];
+    window.fetch = (resource, options) => {
+      const url = new URL(resource instanceof Request ? resource.url : resource, location.href);
+      const request = { path: url.pathname, startMs: performance.now() };
+      if (request.path.startsWith("/api/")) window.requests.push(request);
+      return send(resource, options);
+    };
+  });
 }
 
 /** After a failure the app sends a probe first, unless the browser says that it is back online. */
@@ -33,27 +45,32 @@ export async function drain(profile: Profile, start: "online" | "probe"): Promis
   await device.context.setOffline(start === "online");
   await tab.waitForFunction((isOnline) => navigator.onLine === isOnline, start === "probe");
   await shows(at, ".banner", "Offline");
+  await watchRequests(tab);
   await tab.evaluate(
     (event) => {
       // The app draws its reconnect jitter from this.
       if (event === "online") addEventListener(event, () => (Math.random = () => 0), true);
-      performance.clearResourceTimings();
-      window.laps.push(window.stopwatch.after(event, ".banner", "Up to date"));
+      addEventListener(event, () => (window.requests = []), { capture: true, once: true });
+      const drained = window.stopwatch.after(event, ".banner", "Up to date");
+      window.laps.push(
+        drained,
+        drained.then(() => window.requests.length),
+      );
     },
     start === "online" ? "online" : "click",
   );
   const button = start === "probe" ? await app.button("Sync now").elementHandle() : undefined;
   const [before, sent] = [stored(), wire.bytes.up];
-  const ms = await profiled(at, `drain-${start}`, profile, async () => {
+  const [ms = NaN, requests = NaN] = await profiled(at, `drain-${start}`, profile, async () => {
     wire.connect(profile);
     await (button?.dispatchEvent("click") ?? device.context.setOffline(false));
-    return tab.evaluate(() => window.laps.pop() ?? NaN);
+    return tab.evaluate(() => Promise.all(window.laps.splice(0)));
   });
   if (stored() - before !== QUEUED) throw new Error(`The server got ${stored() - before} jobs`);
   return {
     [start]: ms,
     [`${start}Kb`]: (wire.bytes.up - sent) / 1_000,
-    [`${start}Requests`]: (await exchanges(tab)).length,
+    [`${start}Requests`]: requests,
   };
 }
 
@@ -62,6 +79,7 @@ export async function firstSync(profile: Profile): Promise<Figures> {
   const { tab, wire } = at;
   wire.connect(profile);
   await firm.install(at);
+  await watchRequests(tab);
   await tab.evaluate(
     ([row, allTab, today, jobs]) => {
       const { stopwatch, laps } = window;
@@ -87,7 +105,8 @@ export async function firstSync(profile: Profile): Promise<Figures> {
       return tab.evaluate(() => Promise.all(window.laps.splice(0)));
     },
   );
-  const [began = NaN] = await exchanges(tab);
+  const requests = await tab.evaluate(() => window.requests);
+  const began = requests.find(({ path }) => path === SYNC_PATH)?.startMs ?? NaN;
   const kb = (wire.bytes.down - before) / 1_000;
   return { today: today - began, all: all - began, signIn: began - pressed, kb };
 }

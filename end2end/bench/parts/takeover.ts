@@ -4,6 +4,7 @@ import { App, SYNCED, WAITING } from "../../support/app.ts";
 import { carriesIntents } from "../../support/exchange.ts";
 import { holdReply } from "../../support/faults.ts";
 import { freeze, thaw } from "../../support/freeze.ts";
+import { patiently } from "../patience.ts";
 import { record } from "../report.ts";
 import { shows } from "../stopwatch.ts";
 import { type Phone, phone } from "./rig.ts";
@@ -29,7 +30,7 @@ async function takeOver({ app, device }: Phone): Promise<number> {
   const held = holdReply();
   device.link.interceptOnce(carriesIntents, held);
   await app.addNote("In flight");
-  await held.reached;
+  await patiently("the note to be sent", held.reached);
   await shows(second, BADGE, WAITING);
   await freeze(app.tab);
   const startMs = performance.now();

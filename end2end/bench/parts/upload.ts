@@ -12,7 +12,6 @@ import { makeFile } from "./import.ts";
 import { rigUp } from "./rig.ts";
 
 const [FEW, MANY] = [scaled(1_000), scaled(10_000)];
-const PATIENCE_MS = 120_000;
 
 declare global {
   interface Window {
@@ -39,9 +38,9 @@ async function measureRows(desk: App, first: number, rows: number): Promise<numb
     });
     const startMs = performance.now();
     await desk.field("Choose a file").setInputFiles(file);
-    await transfer.importButton.click({ timeout: PATIENCE_MS });
-    await transfer.status.getByText(`Added ${rows} jobs`).waitFor({ timeout: PATIENCE_MS });
-    await desk.banner.getByText("Up to date").waitFor({ timeout: PATIENCE_MS });
+    await transfer.importButton.click();
+    await transfer.status.getByText(`Added ${rows} jobs`).waitFor();
+    await desk.banner.getByText("Up to date").waitFor();
     const ms = performance.now() - startMs;
     const what = `Import ${rows.toLocaleString("en")} rows in the browser`;
     record(`${what}, ms`, ms);

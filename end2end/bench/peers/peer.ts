@@ -7,6 +7,7 @@ import path from "node:path";
 import { removeFolder, temporaryFolder } from "../../support/paths.ts";
 import type { Contestant, Figures } from "../contest.ts";
 import { once } from "../once.ts";
+import { patiently } from "../patience.ts";
 import { REST_MS } from "../presses.ts";
 import type { Profile } from "../profiles.ts";
 import { median } from "../report.ts";
@@ -33,10 +34,11 @@ const serve = once<undefined, Promise<Wire>>(async () => {
 /** Straight to the server, past the wire. */
 async function ask<Reply>(method: string, url: string, body?: unknown): Promise<Reply> {
   const { serverPort } = await serve(undefined);
-  const response = await fetch(`http://127.0.0.1:${serverPort}${url}`, {
+  const asking = fetch(`http://127.0.0.1:${serverPort}${url}`, {
     method,
     body: JSON.stringify(body),
   });
+  const response = await patiently(url, asking);
   if (!response.ok) throw new Error(`${url}: ${await response.text()}`);
   return (await response.json()) as Reply;
 }
@@ -56,8 +58,8 @@ export class Peer implements Contestant {
   }
 
   async drain(profile: Profile): Promise<Figures> {
-    const count = this === WORKBOX ? WORKBOX_QUEUED : QUEUED;
-    await using at = await visit(await this.#queued(count), profile);
+    const count = this.#outboxJobs;
+    await using at = await visit(await this.toDrain(), profile);
     await this.#load(at);
     const inbox = `/inbox-${randomUUID()}`;
     await ask("PUT", inbox);
@@ -71,7 +73,7 @@ export class Peer implements Contestant {
   }
 
   async firstSync(profile: Profile): Promise<Figures> {
-    await using at = await visit(await this.#queued(0), profile);
+    await using at = await visit(await this.toSync(), profile);
     const before = at.wire.bytes.down;
     const all = await this.#fill(at, JOBS, profile);
     const kb = (at.wire.bytes.down - before) / 1_000;
@@ -81,7 +83,7 @@ export class Peer implements Contestant {
   }
 
   async coldStart(profile: Profile, jobs: number): Promise<Figures> {
-    await using at = await visit(await this.#synced(jobs), profile);
+    await using at = await visit(await this.toStart(jobs), profile);
     const query = new URLSearchParams({ day: dayOf(Date.now()), search: mark(jobs - 1) });
     await at.tab.goto(`/${this.#page}.html#${query}`);
     const start = await at.tab.evaluate(() => window.peer.start);
@@ -91,13 +93,31 @@ export class Peer implements Contestant {
   }
 
   async act(profile: Profile, count: number): Promise<Figures> {
-    // Workbox holds requests, and no jobs.
-    await using at = await visit(
-      await (this === WORKBOX ? this.#queued(0) : this.#synced(JOBS)),
-      profile,
-    );
+    await using at = await visit(await this.toAct(), profile);
     await this.#load(at);
     return { committed: median(await this.#add(at, peerJobs(JOBS, count), REST_MS)) };
+  }
+
+  toDrain(): Promise<Scene> {
+    return this.#queued(this.#outboxJobs);
+  }
+
+  async toSync(): Promise<Scene> {
+    await this.#stock(JOBS);
+    return this.#queued(0);
+  }
+
+  toAct(): Promise<Scene> {
+    // Workbox holds requests, and no jobs.
+    return this === WORKBOX ? this.#queued(0) : this.toStart(JOBS);
+  }
+
+  get #outboxJobs(): number {
+    return this === WORKBOX ? WORKBOX_QUEUED : QUEUED;
+  }
+
+  #stock(jobs: number): Promise<unknown> {
+    return ask("POST", this === POUCHDB ? "/call/stock-pouchdb" : "/call/stock", jobs);
   }
 
   readonly #queued = once(async (count: number): Promise<Scene> => {
@@ -105,11 +125,17 @@ export class Peer implements Contestant {
       await this.#load(at);
       await this.#add(at, peerJobs(0, count), 0);
     };
-    return prepare({ wire: await serve(undefined) }, fill, (at) => this.#load(at));
+    return prepare(
+      `${this.name} with ${count} queued`,
+      { wire: await serve(undefined) },
+      fill,
+      (at) => this.#load(at),
+    );
   });
 
-  readonly #synced = once(async (jobs: number): Promise<Scene> =>
+  readonly toStart = once(async (jobs: number): Promise<Scene> =>
     prepare(
+      `${this.name} with ${jobs}`,
       await this.#queued(0),
       (at) => this.#fill(at, jobs),
       (at) => this.#load(at),
@@ -122,7 +148,7 @@ export class Peer implements Contestant {
   }
 
   async #fill(at: Visit, jobs: number, profile?: Profile): Promise<number> {
-    await ask("POST", this === POUCHDB ? "/call/stock-pouchdb" : "/call/stock", jobs);
+    await this.#stock(jobs);
     await this.#load(at);
     at.wire.connect(profile);
     return at.tab.evaluate((jobs) => window.peer.time((it) => it.fill(jobs)), jobs);

@@ -1,6 +1,6 @@
 /** How soon the app answers a finger. */
 
-import { contest, type Entry, type Figures, JOBSHEET } from "../contest.ts";
+import { contest, type Entry, type Figures, isEntered, JOBSHEET } from "../contest.ts";
 import { profiles } from "../options.ts";
 import { ALL_TAB, firmWith, openList, queued, synced } from "../ours/firm.ts";
 import { type Action, actions, keystrokes, openings, scrolling } from "../ours/screens.ts";
@@ -9,12 +9,17 @@ import { FRAME_MS } from "../presses.ts";
 import { profiled } from "../profiler.ts";
 import { DESK, FIELD, type Profile } from "../profiles.ts";
 import { median, percentile, record } from "../report.ts";
-import { visit } from "../scene.ts";
+import { type States, visit } from "../scene.ts";
 import { JOBS, QUEUED } from "../workload.ts";
 
 const ACTIONS = 40;
 const OPENINGS = 20;
 const SEARCHES = ["repair chiller", "07700 9001", "quomar"];
+
+const ACTORS = [RAW_ROWS, RXDB, POUCHDB, WORKBOX].filter(isEntered);
+
+export const actionStates: States = () => [queued(JOBS), ...ACTORS.map((peer) => peer.toAct())];
+export const screensStates: States = () => [synced(JOBS)];
 
 async function act(profile: Profile): Promise<Figures> {
   const { ids } = await firmWith(JOBS);
@@ -35,7 +40,7 @@ export async function measureAction(): Promise<void> {
   for (const profile of profiles) {
     // The targets are for a desk, where the libraries are compared too.
     const isJudged = profile === DESK;
-    const peers = isJudged ? [RAW_ROWS, RXDB, POUCHDB, WORKBOX] : [RAW_ROWS];
+    const peers = isJudged ? ACTORS : [RAW_ROWS];
     const standings = await contest("action", profile, [
       [JOBSHEET, () => act(profile)],
       ...peers.map((peer): Entry => [peer, () => peer.act(profile, ACTIONS)]),

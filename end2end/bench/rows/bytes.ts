@@ -1,10 +1,11 @@
 /** What crosses the network, which no profile changes. */
 
 import { Records } from "../../support/records.ts";
+import { Meter } from "../meter.ts";
 import { firmWith, install, openList, signIn, synced } from "../ours/firm.ts";
 import { UNLIMITED } from "../profiles.ts";
 import { record } from "../report.ts";
-import { type Visit, visit } from "../scene.ts";
+import { type States, type Visit, visit } from "../scene.ts";
 import { shows } from "../stopwatch.ts";
 import { JOBS, MANY_JOBS, mark } from "../workload.ts";
 
@@ -14,32 +15,36 @@ interface Traffic {
   withHeadersKb: number;
 }
 
-/** Puts the device's own link behind the wire until disposed of, as only that can see bodies. */
-function throughLink({ wire, device }: Visit): Disposable {
-  const { serverPort } = wire;
-  wire.serverPort = device.link.port;
-  wire.connect();
-  return { [Symbol.dispose]: () => (wire.serverPort = serverPort) };
+interface Metered extends AsyncDisposable {
+  /** Both ways, from `cause` until the wire is quiet. Bodies count if their path matches. */
+  traffic(paths: RegExp, cause: () => Promise<unknown>): Promise<Traffic>;
 }
 
-/** Both ways, from `cause` until the wire is quiet. Bodies count if their path matches. */
-async function traffic(at: Visit, paths: RegExp, cause: () => Promise<unknown>): Promise<Traffic> {
-  const { wire, device } = at;
-  await wire.untilQuiet();
-  let bodies = 0;
-  const meter = device.link.intercept(paths, async (request, forward) => {
-    const reply = await forward();
-    bodies += request.body.length + reply.body.length;
-    return reply;
-  });
-  const before = wire.bytes.up + wire.bytes.down;
-  await cause();
-  await wire.untilQuiet();
-  meter.remove();
-  if (bodies === 0) throw new Error("Nothing was sent");
-  const all = wire.bytes.up + wire.bytes.down - before;
-  return { bodiesKb: bodies / 1_000, withHeadersKb: all / 1_000 };
+/** Puts a meter behind the wire until disposed of, as the wire cannot tell bodies from headers. */
+async function metered({ wire }: Visit): Promise<Metered> {
+  const { serverPort } = wire;
+  const meter = await Meter.open(serverPort);
+  wire.serverPort = meter.port;
+  wire.connect();
+  const all = (): number => wire.bytes.up + wire.bytes.down;
+  return {
+    async traffic(paths, cause) {
+      await wire.untilQuiet();
+      const [bodiesBefore, allBefore] = [meter.bytes(paths), all()];
+      await cause();
+      await wire.untilQuiet();
+      const bodies = meter.bytes(paths) - bodiesBefore;
+      if (bodies === 0) throw new Error("Nothing was sent");
+      return { bodiesKb: bodies / 1_000, withHeadersKb: (all() - allBefore) / 1_000 };
+    },
+    [Symbol.asyncDispose]() {
+      wire.serverPort = serverPort;
+      return meter[Symbol.asyncDispose]();
+    },
+  };
 }
+
+export const bytesStates: States = () => [synced(JOBS), synced(MANY_JOBS)];
 
 export async function measureBytes(): Promise<void> {
   for (const [jobs, size] of [
@@ -48,16 +53,16 @@ export async function measureBytes(): Promise<void> {
   ] as const) {
     const { server, office, ids } = await firmWith(jobs);
     await using at = await visit(await synced(jobs), UNLIMITED);
-    using _ = throughLink(at);
+    await using link = await metered(at);
     const app = await openList(at, jobs);
-    await app.go("Sync");
+    await at.tab.evaluate(() => window.stopwatch.follow("/sync"));
     await shows(at, ".banner", "Up to date");
-    const idle = await traffic(at, /^\/api\//, () => app.button("Sync now").click());
+    const idle = await link.traffic(/^\/api\//, () => app.button("Sync now").click());
 
     const job = new Records(server).job(ids[0] ?? "");
     const title = `Renamed ${mark(0)}`;
     await at.tab.evaluate((id) => window.stopwatch.follow(`/jobs/${id}`), job.id);
-    const changed = await traffic(at, /^\/api\//, async () => {
+    const changed = await link.traffic(/^\/api\//, async () => {
       await office.edit(job, "title", title);
       await shows(at, "h1", title);
     });
@@ -74,7 +79,7 @@ export async function measureBytes(): Promise<void> {
 
 export async function measureDownload(): Promise<void> {
   await using at = await visit(await firmWith(0), UNLIMITED);
-  using _ = throughLink(at);
-  const { bodiesKb } = await traffic(at, /^\/(?!api\/)/, () => install(at).then(() => signIn(at)));
+  await using link = await metered(at);
+  const { bodiesKb } = await link.traffic(/^\/(?!api\/)/, () => install(at).then(() => signIn(at)));
   record("An engineer's download to install, kB", bodiesKb, { target: 500 });
 }

@@ -14,6 +14,8 @@ const MOST_MB = 60;
 /** What counts as flat. The ticks themselves have to be held somewhere. */
 const MOST_GROWTH_MB = MOST_MB / 20;
 const TICKS_PER_JOB = 5;
+/** Few enough for one wait, on a busy machine too. */
+const STRETCH_JOBS = 50;
 /** After the first of these, every cache and buffer has been made. */
 const [WARM_JOBS, TICKED_JOBS] = [scaled(250 / TICKS_PER_JOB), scaled(5_000 / TICKS_PER_JOB)];
 
@@ -49,7 +51,10 @@ export async function measureMemory(): Promise<void> {
 
   const jobs = firm.ids.map((id, n): [string, string] => [id, mark(n)]);
   const heapAfter = async (count: number): Promise<number> => {
-    const ticks = await tickChecklists(at.tab, jobs.splice(0, count));
+    let ticks = 0;
+    for (const some = jobs.splice(0, count); some.length > 0;) {
+      ticks += await tickChecklists(at.tab, some.splice(0, STRETCH_JOBS));
+    }
     if (ticks !== count * TICKS_PER_JOB) throw new Error(`${count} jobs took ${ticks} ticks`);
     await shows(at, ".banner", "Up to date");
     return heapMb(at);

@@ -1,12 +1,24 @@
 /** Starting with no signal. */
 
-import { contest, type Entry, JOBSHEET, type Standings } from "../contest.ts";
+import { contest, type Entry, isEntered, JOBSHEET, type Standings } from "../contest.ts";
 import { profiles } from "../options.ts";
+import { synced } from "../ours/firm.ts";
 import { coldStart } from "../ours/sync.ts";
 import { type Peer, POUCHDB, RAW_PACKED, RAW_ROWS, RXDB } from "../peers/peer.ts";
 import type { Profile } from "../profiles.ts";
 import { record } from "../report.ts";
+import type { States } from "../scene.ts";
 import { JOBS, MANY_JOBS } from "../workload.ts";
+
+const STARTERS = [RAW_ROWS, RAW_PACKED, RXDB, POUCHDB].filter(isEntered);
+const LARGE_STARTERS = [RAW_PACKED].filter(isEntered);
+
+function states(jobs: number, peers: Peer[]): States {
+  return () => [synced(jobs), ...peers.map((peer) => peer.toStart(jobs))];
+}
+
+export const coldStartStates = states(JOBS, STARTERS);
+export const largeColdStartStates = states(MANY_JOBS, LARGE_STARTERS);
 
 async function race(
   name: string,
@@ -28,7 +40,7 @@ async function race(
 export async function measureColdStart(): Promise<void> {
   for (const profile of profiles) {
     const name = `Cold start with 10,000 jobs, ${profile.name}`;
-    const standings = await race(name, profile, JOBS, [RAW_ROWS, RAW_PACKED, RXDB, POUCHDB]);
+    const standings = await race(name, profile, JOBS, STARTERS);
     const reference = standings.bestPeer("all");
     record(`${name}, all searchable, ms`, standings.ours("all"), { reference, times: 1 / 2 });
   }
@@ -36,6 +48,6 @@ export async function measureColdStart(): Promise<void> {
 
 export async function measureLargeColdStart(): Promise<void> {
   for (const profile of profiles) {
-    await race(`Cold start with 100,000 jobs, ${profile.name}`, profile, MANY_JOBS, [RAW_PACKED]);
+    await race(`Cold start with 100,000 jobs, ${profile.name}`, profile, MANY_JOBS, LARGE_STARTERS);
   }
 }

@@ -1,18 +1,30 @@
 /** Draining the outbox, and the first sync. */
 
-import { contest, type Entry, JOBSHEET } from "../contest.ts";
+import { contest, type Entry, isEntered, JOBSHEET } from "../contest.ts";
 import { profiles } from "../options.ts";
+import { installed, queued } from "../ours/firm.ts";
 import * as ours from "../ours/sync.ts";
 import { POUCHDB, RAW_PACKED, RAW_ROWS, RXDB, WORKBOX } from "../peers/peer.ts";
 import { FIELD } from "../profiles.ts";
 import { record } from "../report.ts";
+import type { States } from "../scene.ts";
+import { JOBS } from "../workload.ts";
+
+const DRAINERS = [RAW_ROWS, RXDB, POUCHDB, WORKBOX].filter(isEntered);
+const SYNCERS = [RAW_ROWS, RAW_PACKED, RXDB, POUCHDB].filter(isEntered);
+
+export const drainStates: States = () => [queued(0), ...DRAINERS.map((peer) => peer.toDrain())];
+export const firstSyncStates: States = () => [
+  installed(JOBS),
+  ...SYNCERS.map((peer) => peer.toSync()),
+];
 
 export async function measureDrain(): Promise<void> {
   for (const profile of profiles) {
     const standings = await contest("drain", profile, [
       [JOBSHEET, () => ours.drain(profile, "online")],
       [JOBSHEET, () => ours.drain(profile, "probe")],
-      ...[RAW_ROWS, RXDB, POUCHDB, WORKBOX].map((peer): Entry => [peer, () => peer.drain(profile)]),
+      ...DRAINERS.map((peer): Entry => [peer, () => peer.drain(profile)]),
     ]);
     const [name, reference] = [
       `Drain 1,000 new jobs, ${profile.name}`,
@@ -22,7 +34,7 @@ export async function measureDrain(): Promise<void> {
     record(`${name}, ms`, standings.ours("online"), { reference, times });
     record(`${name}, after a probe, ms`, standings.ours("probe"), { reference });
     const requests = Math.max(standings.ours("onlineRequests"), standings.ours("probeRequests"));
-    record(`${name}, requests with the probe`, requests, { target: 2 });
+    record(`${name}, requests with any check or probe`, requests, { target: 2 });
     standings.show(`${name}, ms`, "online");
     standings.show(`${name}, kB sent`, "onlineKb");
   }
@@ -30,10 +42,9 @@ export async function measureDrain(): Promise<void> {
 
 export async function measureFirstSync(): Promise<void> {
   for (const profile of profiles) {
-    const peers = [RAW_ROWS, RAW_PACKED, RXDB, POUCHDB];
     const standings = await contest("first-sync", profile, [
       [JOBSHEET, () => ours.firstSync(profile)],
-      ...peers.map((peer): Entry => [peer, () => peer.firstSync(profile)]),
+      ...SYNCERS.map((peer): Entry => [peer, () => peer.firstSync(profile)]),
     ]);
     const name = `First sync of 10,000 jobs, ${profile.name}`;
     const [reference, all] = [standings.of(RAW_PACKED, "all"), standings.ours("all")];
