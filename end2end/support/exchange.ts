@@ -1,8 +1,10 @@
 /** The parts of the sync exchange that tests look at. `crates/protocol` defines the whole. */
 
-import { parseJson, type Request } from "./http.ts";
+import { decompress, parseJson, type Reply, type Request } from "./http.ts";
 
 export const SYNC_PATH = "/api/sync";
+/** Before each part of a page. */
+const LENGTH_BYTES = 4;
 
 export interface SyncRequest {
   device: string;
@@ -25,13 +27,35 @@ export interface Exchange {
   requestBytes: number;
   /** Absent until the link has answered, and for good if it never does. */
   status?: number;
-  /** Present when the answer was a 200 with a JSON body. */
+  /** Present when the answer was a 200 from the server. */
   reply?: SyncReply;
 }
 
 /** `undefined` for any other kind of request. */
 export function syncRequest(request: Request): SyncRequest | undefined {
   return request.path === SYNC_PATH ? (parseJson(request) as SyncRequest | undefined) : undefined;
+}
+
+/** Of a stream of pages, this is the first, without its jobs and records. */
+export function syncReply(reply: Reply): SyncReply | undefined {
+  const body = isPages(reply) ? partAt(decompress(reply).body, 0) : undefined;
+  return parseJson(body ? { headers: {}, body } : reply) as SyncReply | undefined;
+}
+
+/** Ends a stream of pages after its first. `reply` is decompressed. */
+export function firstPageOnly(reply: Reply): Reply {
+  if (!isPages(reply)) return reply;
+  const second = LENGTH_BYTES + partAt(reply.body, 0).length;
+  const end = second + LENGTH_BYTES + partAt(reply.body, second).length;
+  return { ...reply, body: reply.body.subarray(0, end) };
+}
+
+function isPages(reply: Reply): boolean {
+  return reply.headers["content-type"] === "application/vnd.jobsheet.pages";
+}
+
+function partAt(body: Buffer, at: number): Buffer {
+  return body.subarray(at + LENGTH_BYTES, at + LENGTH_BYTES + body.readUInt32LE(at));
 }
 
 /** Matches a sync request that pushes work, and not a probe or a pull. */

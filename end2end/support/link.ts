@@ -10,9 +10,9 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import { type Exchange, type SyncReply, syncRequest } from "./exchange.ts";
+import { type Exchange, syncReply, syncRequest } from "./exchange.ts";
 import type { Fault, Forward } from "./faults.ts";
-import { parseJson, readRequest, type Reply, type Request, send } from "./http.ts";
+import { readRequest, type Reply, type Request, send } from "./http.ts";
 
 /** A whole path, a pattern for one, or any test of the request. */
 export type Match = string | RegExp | ((request: Request) => boolean);
@@ -141,7 +141,7 @@ export class Link {
       outgoing.writeHead(reply.status, { ...reply.headers, "content-length": reply.body.length });
       outgoing.end(reply.body);
       if (exchange) exchange.status = reply.status;
-      if (exchange?.status === 200) exchange.reply = parseJson(reply) as SyncReply | undefined;
+      if (exchange?.status === 200) exchange.reply = syncReply(reply);
     }
   }
 

@@ -3,8 +3,8 @@
 import { ENGINEER, plainJob } from "../support/api.ts";
 import { App, WAITING } from "../support/app.ts";
 import { expect, test } from "../support/day.ts";
-import { carriesIntents, SYNC_PATH } from "../support/exchange.ts";
-import { holdReply, holdRequest } from "../support/faults.ts";
+import { carriesIntents, firstPageOnly, SYNC_PATH } from "../support/exchange.ts";
+import { alterReply, holdReply, holdRequest } from "../support/faults.ts";
 
 test("20 of 20 accepted actions survive SIGKILL", async ({ phone, job, records }) => {
   let app = await App.installDurably(phone, ENGINEER);
@@ -92,6 +92,7 @@ test("killed at each step of a paged pull, it converges", async ({
       (request) => request.path === SYNC_PATH && ++seen === 2,
       held,
     );
+    const cut = phone.link.intercept(SYNC_PATH, alterReply(firstPageOnly));
     const before = phone.link.exchanges.length;
     await phone.launch();
     await App.open(phone);
@@ -103,6 +104,7 @@ test("killed at each step of a paged pull, it converges", async ({
     if (isPaging) await held.reached;
     await phone.kill();
     next.remove();
+    cut.remove();
     held.release();
   }
 

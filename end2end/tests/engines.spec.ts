@@ -104,9 +104,13 @@ test("work done offline outlives the browser and arrives once, or comes back by 
 test("the office imports a file, adds a finely detailed photo and signs out", async ({
   device,
   job,
+  office,
   records,
   server,
 }) => {
+  // Enough for the first sync to come as a stream of pages.
+  const [engineer, nextWeekMs] = [records.userId(SECOND_ENGINEER), Date.now() + 7 * 86_400_000];
+  await office.create(Array.from({ length: 300 }, () => plainJob("Bulk", engineer, nextWeekMs)));
   // Too fine to show in a thumbnail, which is an even grey unless pixels were skipped.
   const stripe = Buffer.from([..."#####..#........"].map((it) => (it === "#" ? 0 : 255)));
   const lines = Buffer.alloc(8_192 * 256, stripe);

@@ -4,6 +4,7 @@
 #![allow(async_fn_in_trait)]
 
 use crate::{Answer, StorageError};
+use futures::stream::LocalBoxStream;
 use jobsheet_domain::{Digest, JobId};
 use jobsheet_protocol::{Counter, SyncRequest};
 use std::{ops::RangeInclusive, sync::Arc};
@@ -112,8 +113,15 @@ pub const STALE_AFTER_MS: u64 = 4_000;
 
 pub trait Transport {
     /// Posts the request, unless it [goes stale](STALE_AFTER_MS) before it can leave. Gives `None`
-    /// if no whole answer came within a time-out.
-    async fn exchange(&self, request: SyncRequest) -> Option<Answer>;
+    /// if no answer came within a time-out.
+    async fn exchange(&self, request: SyncRequest) -> Option<Response>;
+}
+
+pub enum Response {
+    Whole(Answer),
+    /// The body of a 200 that is [pages](jobsheet_protocol::pages), as it arrives. It just ends if
+    /// the link fails or goes quiet, and dropping it hangs up.
+    Pages(LocalBoxStream<'static, Vec<u8>>),
 }
 
 /// Each gives `None` if no whole answer came within a time-out.

@@ -4,8 +4,9 @@
 //! be read alone, however many others there are. Each kind of record has one past the last day.
 
 use crate::{Row, ports::PackKey, unit::Unit, zone::DAY_MS};
+use bitcode::{Decode, Encode};
 use jobsheet_domain::{Audience, Kind, UnitId};
-use serde::{Deserialize, Serialize};
+use jobsheet_protocol::columns;
 use std::{
     collections::{HashMap, HashSet},
     ops::RangeInclusive,
@@ -21,11 +22,20 @@ const PACK_SITES: usize = 32;
 const SHELF_PACKS: i64 = 1 << 20;
 const FIRST_RECORD_KEY: PackKey = 1 << 50;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub(crate) struct Pack {
-    format: u16,
     pub key: PackKey,
     units: Vec<Unit>,
+}
+
+#[derive(Encode, Decode)]
+struct StoredPack {
+    format: u16,
+    key: PackKey,
+    /// For each unit. A pack has jobs or records, and never both.
+    has_departed: Vec<bool>,
+    /// The same decoder reads these and the server's pages.
+    columns: Vec<u8>,
 }
 
 #[derive(Debug, Default)]
@@ -37,12 +47,29 @@ pub(crate) struct Replica {
 
 impl Pack {
     pub fn encode(&self) -> Vec<u8> {
-        postcard::to_vec(self).expect("a pack is plain data")
+        let jobs = self.units.iter().filter_map(Unit::as_job).cloned();
+        let records = self.units.iter().filter_map(Unit::as_record).cloned();
+        bitcode::encode(&StoredPack {
+            format: FORMAT,
+            key: self.key,
+            has_departed: self.units.iter().map(Unit::has_departed).collect(),
+            columns: columns::encode(jobs.collect(), records.collect()),
+        })
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let pack = postcard::from_bytes::<Self>(bytes).ok()?;
-        (pack.format == FORMAT).then_some(pack)
+        let stored = bitcode::decode::<StoredPack>(bytes).ok();
+        let stored = stored.filter(|it| it.format == FORMAT)?;
+        let (jobs, records) = columns::decode(&stored.columns)?;
+        if jobs.len() + records.len() != stored.has_departed.len() {
+            return None;
+        }
+        let mut marks = stored.has_departed.into_iter();
+        let mut mark = || marks.next() == Some(true);
+        let mut units = Vec::from_iter(jobs.into_iter().map(|it| Unit::of_job(it, mark())));
+        units.extend(records.into_iter().map(|it| Unit::of_record(it, mark())));
+        let key = stored.key;
+        Some(Self { key, units })
     }
 
     pub fn is_of_records(&self) -> bool {
@@ -118,11 +145,7 @@ impl Replica {
             });
             drafts.entry(key).or_insert_with(|| stored(key)).push(unit);
         }
-        let pack = |(key, units)| Pack {
-            format: FORMAT,
-            key,
-            units,
-        };
+        let pack = |(key, units)| Pack { key, units };
         drafts.into_iter().map(pack).collect()
     }
 
@@ -139,7 +162,7 @@ impl Replica {
         }
         let count = packs.iter().map(|pack| pack.units.len()).sum();
         self.units.reserve(count);
-        for Pack { key, units, .. } in packs {
+        for Pack { key, units } in packs {
             for unit in &units {
                 let id = unit.id();
                 self.units.insert(id, (key, unit.clone()));

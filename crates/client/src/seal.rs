@@ -189,7 +189,7 @@ impl State {
             cursor: self.head.cursor.clone(),
             refill: self.head.needs_refill,
             push_only: has_resends,
-            no_echo: true,
+            compact: true,
             intents: batch.iter().map(|e| e.intent.envelope().clone()).collect(),
             awaiting: awaiting.iter().map(|entry| entry.intent.id).collect(),
             withdrawals: withdrawing.into_iter().map(withdrawal).collect(),

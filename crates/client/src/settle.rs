@@ -8,34 +8,20 @@ use crate::{
 };
 use jobsheet_domain::{Action, Intent, IntentId, Rejection, UnitId, as_raised};
 use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply};
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    convert::Infallible,
+};
 
 /// A reply whose units can be shared with the replica, so that planning twice copies none.
 pub(crate) type Reply = SyncReply<Unit, Unit>;
 
 pub(crate) fn share_units(reply: SyncReply) -> Reply {
-    let (job, record) = (
-        |it| Unit::of_job(it, false),
-        |it| Unit::of_record(it, false),
+    let Ok::<_, Infallible>(reply) = reply.try_map(
+        |job| Ok(Unit::of_job(job, false)),
+        |record| Ok(Unit::of_record(record, false)),
     );
-    let share = |changes: Changes| Changes {
-        jobs: changes.jobs.into_iter().map(job).collect(),
-        records: changes.records.into_iter().map(record).collect(),
-        reset: changes.reset,
-        removed: changes.removed,
-        people: changes.people,
-        more: changes.more,
-    };
-    SyncReply {
-        changes: reply.changes.map(share),
-        device: reply.device,
-        server_ms: reply.server_ms,
-        cursor: reply.cursor,
-        receipts: reply.receipts,
-        stall: reply.stall,
-        wire: reply.wire,
-        wants_confirmation: reply.wants_confirmation,
-    }
+    reply
 }
 
 impl State {

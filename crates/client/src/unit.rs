@@ -1,36 +1,38 @@
 //! Jobs and records as the device holds them. Storing, replaying and settling treat both alike.
 
+use bitcode::Encode;
 use jobsheet_domain::{
     Actor, Intent, Job, Kind, Life, Record, Rejection, UnitId, apply, apply_to_record,
 };
-use serde::{Deserialize, Serialize};
 use std::{
     ops::Range,
     sync::{Arc, OnceLock},
 };
 
-/// A job as the device holds it.
-#[derive(Debug, Serialize, Deserialize)]
+/// A job as the device holds it. It encodes as the job alone does.
+#[derive(Debug, Encode)]
 pub struct Row {
     pub job: Job,
     /// The job has left the user's scope. This last copy stays only while unsent work, an
     /// attention item or a running timer needs it.
+    #[bitcode(skip)]
     pub has_departed: bool,
-    #[serde(skip)]
+    #[bitcode(skip)]
     pub(crate) search_text: OnceLock<String>,
-    #[serde(skip)]
+    #[bitcode(skip)]
     pub(crate) timed_ms: OnceLock<Range<i64>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Encode)]
 pub(crate) struct RecordRow {
     pub record: Arc<Record>,
+    #[bitcode(skip)]
     has_departed: bool,
-    #[serde(skip)]
+    #[bitcode(skip)]
     pub search_text: OnceLock<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) enum Unit {
     Job(Arc<Row>),
     Record(Arc<RecordRow>),

@@ -4,6 +4,7 @@ use crate::{
     AssetId, Happening, Item, ItemKind, Job, JobId, Life, Part, Quantity, Site, Status, UserId,
     Value, Visit, VisitId, parts,
 };
+use bitcode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
@@ -15,7 +16,7 @@ const MOST_VISITS: usize = 200;
 const MOST_LINES: usize = 15;
 const NOTES_CHARS: usize = 1_000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PastVisit {
     pub job: JobId,
@@ -31,7 +32,7 @@ pub struct PastVisit {
     pub parts: Vec<(Part, Quantity)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Finding {
     pub item: Item,

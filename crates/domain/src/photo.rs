@@ -1,11 +1,12 @@
 //! Photos. A job holds their hashes, and the bytes travel apart.
 
 use crate::{Event, Happening, ItemRef, Job};
+use bitcode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 use std::{fmt, str::FromStr};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Photo {
     pub images: Images,
@@ -18,7 +19,7 @@ pub struct Photo {
 }
 
 /// A photo's two JPEG files.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Images {
     pub full: Digest,
@@ -26,7 +27,7 @@ pub struct Images {
 }
 
 /// A SHA-256 in lower-case hexadecimal, and so safe in a path.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Digest(String);

@@ -1,5 +1,6 @@
 //! Exact decimal numbers, for parts and readings.
 
+use bitcode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use std::{
     fmt,
@@ -11,7 +12,9 @@ const PLACES: usize = 6;
 const PER_UNIT: i64 = 1_000_000;
 
 /// A count of millionths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Encode, Decode,
+)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Quantity(i64);

@@ -8,6 +8,7 @@ use crate::{
     Activity, Event, EvidenceId, Field, Happening, ItemRef, Job, Kind, Place, Properties, Property,
     Record, Step, UserId, Value, Verdict,
 };
+use bitcode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::HashSet;
@@ -17,7 +18,7 @@ use uuid::Uuid;
 const PACKING_UP_MS: i64 = 15 * 60_000;
 const SITE_SHOWN: [Property; 2] = [Property::Name, Property::Address];
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Signature {
     pub signer: Signer,
@@ -29,7 +30,7 @@ pub struct Signature {
 }
 
 /// What a report says of the site and the asset. Their records go on changing after the job.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Setting {
     pub place: Option<Place>,
@@ -37,7 +38,7 @@ pub struct Setting {
     pub asset: Properties,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Signer {
@@ -46,7 +47,7 @@ pub enum Signer {
 }
 
 /// Half a SHA-256 of one line. Stored signatures depend on exactly what is hashed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Encode, Decode)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Fingerprint(Uuid);

@@ -99,7 +99,7 @@ impl Device {
             cursor: self.cursor.take(),
             refill: false,
             push_only: false,
-            no_echo: true,
+            compact: false,
             intents,
             awaiting: Vec::new(),
             withdrawals: Vec::new(),

@@ -1,4 +1,5 @@
-//! What a device and the server say to each other. Every body is JSON, apart from images.
+//! What a device and the server say to each other. Every body is JSON, apart from images and
+//! streams of [pages].
 //!
 //! Three things are versioned apart: an intent's arguments ([`Envelope::version`]), the rows
 //! that a reply carries ([`WIRE_VERSION`]) and each side's own database. The rest of a sync
@@ -7,10 +8,12 @@
 
 mod account;
 mod admin;
+pub mod columns;
 mod delivery;
 mod envelope;
 mod error;
 pub mod limits;
+pub mod pages;
 mod rejection;
 mod sync;
 mod unsent;

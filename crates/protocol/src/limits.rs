@@ -31,6 +31,13 @@ pub const PAGE_UNITS: usize = 2_500;
 /// A page ends with the unit that takes it past this size.
 pub const PAGE_BYTES: usize = 2 << 20;
 
+/// A [compact](crate::SyncRequest::compact) reply with more units is sent as [pages](crate::pages).
+pub const JSON_UNITS: usize = 200;
+/// Pages in one response. A device may hold them all before it has stored any.
+pub const STREAMED_PAGES: usize = 16;
+/// A compact reply counts this many receipts or more, in place of listing them.
+pub const COUNTED_RECEIPTS: usize = 16;
+
 /// How long devices hold a finished job, and a copy of each applied intent.
 pub const RETAIN_MS: i64 = 30 * 24 * 60 * 60 * 1_000;
 

@@ -3,6 +3,7 @@
 use crate::{Counter, Envelope};
 use jobsheet_domain::{DeviceId, FirmId, IntentId, Job, People, Record, Rejection, UnitId, UserId};
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 /// A device's place in the change feed. Only the server looks inside.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,9 +27,10 @@ pub struct SyncRequest {
     #[serde(default)]
     pub push_only: bool,
     /// Lets the reply leave out a job that is still [as raised](jobsheet_domain::as_raised) by one
-    /// of `intents`.
+    /// of `intents`, count its first receipts as [`applied`](SyncReply::applied), and come as
+    /// [pages](crate::pages).
     #[serde(default)]
-    pub no_echo: bool,
+    pub compact: bool,
     /// In order of counter. The server goes on past a rejection and stops at a [`Stall`].
     #[serde(default)]
     pub intents: Vec<Envelope>,
@@ -87,6 +89,9 @@ pub struct SyncReply<J = Job, R = Record> {
     /// the request's, but it always vouches for the receipts here: a database restored to before
     /// them does not recognise it.
     pub cursor: Cursor,
+    /// The first so many of the request's `intents` were applied, and are not in `receipts`.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub applied: usize,
     /// For the decided intents among `intents`, `awaiting` and `withdrawals`.
     pub receipts: Vec<Receipt>,
     pub stall: Option<Stall>,
@@ -98,6 +103,79 @@ pub struct SyncReply<J = Job, R = Record> {
     /// [`Confirmation`](crate::Confirmation).
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub wants_confirmation: bool,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl<J, R> SyncReply<J, R> {
+    /// Lists the receipts that were only counted. `sent` are the ids of the request's intents.
+    pub fn spell_out(&mut self, sent: impl IntoIterator<Item = IntentId>) {
+        let applied = sent.into_iter().take(std::mem::take(&mut self.applied));
+        let outcome = Outcome::Applied;
+        let receipts = applied.map(|id| Receipt {
+            id,
+            outcome: outcome.clone(),
+        });
+        self.receipts.splice(..0, receipts);
+    }
+
+    /// The same reply, with its jobs and records in another form.
+    pub fn try_map<K, S, E>(
+        self,
+        job: impl FnMut(J) -> Result<K, E>,
+        record: impl FnMut(R) -> Result<S, E>,
+    ) -> Result<SyncReply<K, S>, E> {
+        let changes = self.changes.map(|changes| {
+            Ok(Changes {
+                reset: changes.reset,
+                jobs: changes
+                    .jobs
+                    .into_iter()
+                    .map(job)
+                    .collect::<Result<_, _>>()?,
+                records: changes
+                    .records
+                    .into_iter()
+                    .map(record)
+                    .collect::<Result<_, _>>()?,
+                removed: changes.removed,
+                people: changes.people,
+                more: changes.more,
+            })
+        });
+        Ok(SyncReply {
+            changes: changes.transpose()?,
+            device: self.device,
+            server_ms: self.server_ms,
+            cursor: self.cursor,
+            applied: self.applied,
+            receipts: self.receipts,
+            stall: self.stall,
+            wire: self.wire,
+            wants_confirmation: self.wants_confirmation,
+        })
+    }
+}
+
+impl SyncReply {
+    /// Two [pages](crate::pages) as one. Neither is a response's first, so neither has receipts or
+    /// a reset.
+    pub fn followed_by(self, mut later: Self) -> Self {
+        if let (Some(mut all), Some(changes)) = (self.changes, later.changes.take()) {
+            let removed: HashSet<UnitId> = changes.removed.iter().copied().collect();
+            all.jobs.retain(|job| !removed.contains(&job.id.into()));
+            all.records.retain(|it| !removed.contains(&it.id.into()));
+            all.jobs.extend(changes.jobs);
+            all.records.extend(changes.records);
+            all.removed.extend(changes.removed);
+            all.people = changes.people.or(all.people);
+            all.more = changes.more;
+            later.changes = Some(all);
+        }
+        later
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,7 +212,7 @@ pub enum StallCause {
 
 /// One page of the feed. Whatever page it is, every unit that a receipt names is in `jobs`,
 /// `records` or `removed`, so that an intent never leaves the outbox before its effect arrives.
-/// Only [`no_echo`](SyncRequest::no_echo) makes an exception.
+/// Only [`compact`](SyncRequest::compact) makes an exception.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Changes<J = Job, R = Record> {
     /// Drop the whole replica first: this is a first sync, or the user's scope has changed.

@@ -144,16 +144,16 @@ fn snapshot(world: &World, device: &Device, state: &State) -> Changes {
     let sync: SyncRequest = serde_json::from_value(request).expect("the rest is optional");
     let office = world.office.borrow();
     let request = Request::post(paths::SYNC, &sync).with(device.cookies.borrow().clone());
-    let mut answer = office.answer(request.clone()).answer;
-    if answer.status != 200 {
+    let mut response = office.answer(request.clone());
+    if response.answer.status != 200 {
         let cookies = office.cookies_of(device.owner);
-        answer = office.answer(request.with(Some(cookies))).answer;
+        response = office.answer(request.with(Some(cookies)));
     }
     world
         .oracle
         .borrow_mut()
-        .answered(Some(device.owner.id), &sync, &answer);
-    let reply: SyncReply = serde_json::from_str(&answer.body).expect("a first sync is answered");
+        .answered(Some(device.owner.id), &sync, &response);
+    let reply: SyncReply = serde_json::from_str(&response.answer.body).expect("a first sync is answered");
     reply.changes.expect("a first sync has changes")
 }
 

@@ -43,7 +43,6 @@ pub(super) async fn stand(tab: Rc<Tab>) {
             drainer: Drainer::named(runtime::name()),
             courier: Courier::spawn(&tab),
             stream: None,
-            is_own_server: None,
         };
         leader.lead().await;
         tab.wakes.replace(None);
@@ -57,8 +56,6 @@ struct Leader<'a> {
     drainer: Drainer,
     courier: UnboundedSender<Wake>,
     stream: Option<EventStream>,
-    /// Asked on coming online, as the address may lead to another firm by now.
-    is_own_server: Option<oneshot::Receiver<bool>>,
 }
 
 impl Leader<'_> {
@@ -84,11 +81,6 @@ impl Leader<'_> {
     }
 
     async fn round(&mut self) -> Next {
-        if let Some(answer) = self.is_own_server.take()
-            && answer.await != Ok(true)
-        {
-            self.drainer.link_changed(false);
-        }
         let (tab, lock) = (self.tab, &self.lock);
         let report = |status: &_| {
             if !lock.is_stolen() {
@@ -103,7 +95,7 @@ impl Leader<'_> {
         next
     }
 
-    /// At once, so that the answer comes during the jitter and seldom delays the round.
+    /// At once, so that the answer comes during the jitter, or while the batch is made ready.
     fn ask_whose_server(&self) -> oneshot::Receiver<bool> {
         let (firm, (sender, answer)) = (self.tab.sign_in.profile.firm, oneshot::channel());
         spawn_local(async move {
@@ -151,7 +143,7 @@ impl Leader<'_> {
             Wake::Everything => Some(0),
             Wake::Online => {
                 self.drainer.link_changed(true);
-                self.is_own_server = Some(self.ask_whose_server());
+                self.tab.is_own_server.set(Some(self.ask_whose_server()));
                 // The old connection may be dead without knowing it.
                 self.stream = None;
                 Some(jitter_ms)

@@ -23,7 +23,7 @@ use crate::{
     shell,
     store::{Pass, UserStore},
 };
-use futures::channel::mpsc::UnboundedSender;
+use futures::channel::{mpsc::UnboundedSender, oneshot};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use jobsheet_client::{Client, ReplicaHealth, StorageError, SyncStatus};
@@ -85,6 +85,9 @@ pub struct Tab {
     wakes: RefCell<Option<UnboundedSender<Wake>>>,
     /// Whether anything has asked for a sync since the last exchange began.
     is_wanted: Cell<bool>,
+    /// Asked on coming online, as the address may lead to another firm by now. The next request
+    /// leaves only if this says that it does not.
+    is_own_server: Cell<Option<oneshot::Receiver<bool>>>,
     /// Whether a refresh has been asked for and has not begun.
     is_behind: Cell<bool>,
     is_refreshing: Cell<bool>,
@@ -128,6 +131,7 @@ impl Tab {
             listener,
             wakes: RefCell::new(None),
             is_wanted: Cell::new(false),
+            is_own_server: Cell::new(None),
             is_behind: Cell::new(false),
             is_refreshing: Cell::new(false),
             is_handing_over: Cell::new(false),

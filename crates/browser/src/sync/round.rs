@@ -10,8 +10,11 @@ use crate::{
     recovery::{self, Trigger},
     remote, runtime, time,
 };
+use futures::future::{Either, select};
+use gloo_timers::future::TimeoutFuture;
 use jobsheet_client::{
-    Answer, Drainer, Next, StorageError, SyncFailure, SyncStatus, ports::Transport,
+    Drainer, Next, StorageError, SyncFailure, SyncStatus,
+    ports::{Response, STALE_AFTER_MS, Transport},
 };
 use jobsheet_protocol::{DeviceHealth, SyncRequest, paths};
 use std::rc::Rc;
@@ -91,7 +94,7 @@ impl Tab {
 }
 
 impl Transport for Tab {
-    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
+    async fn exchange(&self, mut request: SyncRequest) -> Option<Response> {
         self.is_wanted.set(false);
         request.panics = panic::unsent();
         request.health = Some(self.health());
@@ -99,13 +102,23 @@ impl Transport for Tab {
         if !request.intents.is_empty() {
             crash_point!("send.after-sealed");
         }
-        let answer = http::post_as(paths::SYNC, &self.sign_in.profile.identity(), json).await?;
+        let check = self.is_own_server.take();
+        let may_leave = async {
+            let Some(check) = check else { return true };
+            let patience = TimeoutFuture::new(STALE_AFTER_MS as u32);
+            matches!(select(check, patience).await, Either::Left((Ok(true), _)))
+        };
+        let response = http::sync(&self.sign_in.profile.identity(), json, may_leave).await?;
         if !request.intents.is_empty() {
             crash_point!("send.before-settled");
         }
-        if !request.panics.is_empty() && answer.clone().into_reply(request.device).is_ok() {
+        let is_ours = || match &response {
+            Response::Whole(answer) => answer.clone().into_reply(request.device).is_ok(),
+            Response::Pages(_) => true,
+        };
+        if !request.panics.is_empty() && is_ours() {
             panic::forget(&request.panics);
         }
-        Some(answer)
+        Some(response)
     }
 }

@@ -1,6 +1,7 @@
 //! When to exchange with the server.
 
 mod batch_size;
+mod replies;
 mod round;
 
 use crate::{

@@ -1,6 +1,6 @@
 //! One round: seal, exchange and settle under one lease, until done or stopped.
 
-use super::{BatchSize, Drainer, SyncStatus};
+use super::{BatchSize, Drainer, SyncStatus, replies::Replies};
 use crate::{
     Aside, Client, State, SyncFailure,
     error::Halt,
@@ -33,8 +33,7 @@ struct Sent {
     device: DeviceId,
     cursor: Option<Cursor>,
     push_only: bool,
-    intents: usize,
-    first: Option<IntentId>,
+    intents: Vec<IntentId>,
 }
 
 impl<'a, S: Store, E: Environment> Round<'a, S, E> {
@@ -57,7 +56,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             has_answered: false,
         };
         for _ in 0..ROUND_EXCHANGES {
-            if !round.exchange(transport).await? {
+            if !round.exchange(transport, report).await? {
                 return Ok(false);
             }
             report(&round.drainer.status);
@@ -65,7 +64,11 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         Ok(true)
     }
 
-    async fn exchange(&mut self, transport: &impl Transport) -> HasMore {
+    async fn exchange(
+        &mut self,
+        transport: &impl Transport,
+        report: &impl Fn(&SyncStatus),
+    ) -> HasMore {
         let mut request = self.seal().await?;
         let now_ms = self.client.environment.now_ms();
         if now_ms.abs_diff(self.checked_ms) > STALE_AFTER_MS {
@@ -76,15 +79,35 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             device: request.device,
             cursor: request.cursor.clone(),
             push_only: request.push_only,
-            intents: request.intents.len(),
-            first: request.intents.first().map(|envelope| envelope.id),
+            intents: request.intents.iter().map(|it| it.id).collect(),
         };
-        let answer = transport.exchange(request).await;
-        let answer = answer.ok_or(SyncFailure::Unreachable);
-        match answer.and_then(|answer| answer.into_reply(sent.device)) {
-            Ok(reply) => self.settle(&sent, reply).await,
+        match Replies::open(transport.exchange(request).await, sent.device).await {
+            Ok((first, rest)) => self.settle_all(sent, first, rest, report).await,
             Err(SyncFailure::Restored) if sent.cursor.is_some() => self.resend(&sent).await,
             Err(failure) => self.fail(&sent, failure).await,
+        }
+    }
+
+    /// New work ends a stream of pages. The request that sends it takes up from there.
+    async fn settle_all(
+        &mut self,
+        mut sent: Sent,
+        mut reply: SyncReply,
+        mut rest: Replies,
+        report: &impl Fn(&SyncStatus),
+    ) -> HasMore {
+        reply.spell_out(sent.intents.iter().copied());
+        loop {
+            let cursor = reply.cursor.clone();
+            let has_more = self.settle(&sent, reply).await?;
+            if !has_more || self.has_batch() {
+                return Ok(has_more);
+            }
+            report(&self.drainer.status);
+            let Some(next) = rest.next().await else {
+                return Ok(true);
+            };
+            (reply, sent.cursor, sent.intents) = (next, Some(cursor), Vec::new());
         }
     }
 
@@ -134,7 +157,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         self.checked_ms = now_ms;
         self.has_answered = true;
         self.drainer.is_link_good = true;
-        self.drainer.batch_size.delivered(sent.intents);
+        self.drainer.batch_size.delivered(sent.intents.len());
         self.drainer.confirmation = reply.wants_confirmation.then(|| Confirmation {
             device: reply.device,
             cursor: reply.cursor.clone(),
@@ -166,8 +189,8 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         let is_too_large = failure == SyncFailure::TooLarge;
         let is_batch_at_fault = is_too_large || (failure.is_vague() && self.has_answered);
         self.drainer.is_link_good &= is_too_large;
-        match sent.first {
-            Some(id) if is_batch_at_fault && sent.intents == 1 => {
+        match sent.intents.first().copied() {
+            Some(id) if is_batch_at_fault && sent.intents.len() == 1 => {
                 let cause = is_too_large.then_some(Aside::TooLarge);
                 let plan = |state: &State| {
                     let mut change = state.begin_change();
@@ -178,7 +201,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
                 return self.go_past(id, failure).map(|()| true);
             }
             Some(_) if is_batch_at_fault => {
-                self.drainer.batch_size.failed(sent.intents);
+                self.drainer.batch_size.failed(sent.intents.len());
                 if is_too_large {
                     return Ok(true);
                 }

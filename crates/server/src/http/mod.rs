@@ -15,6 +15,7 @@ mod limit;
 pub mod metrics;
 mod refusal;
 mod role;
+mod sync;
 mod tls;
 mod v1;
 
@@ -23,18 +24,13 @@ pub use connections::accept_until;
 pub use events::Streams;
 pub use tls::{Tls, TlsFiles};
 
-use crate::{
-    Error, Server,
-    store::{history, sessions::Session},
-    sync,
-};
+use crate::{Error, Server, store::history};
 use axum::{
-    Extension, Json, Router,
+    Router,
     extract::State,
     middleware::{from_fn, from_fn_with_state},
     routing::{any, get, post, put},
 };
-use body::SyncBody;
 use jobsheet_protocol::{ApiError, paths};
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 
@@ -56,7 +52,7 @@ fn api(server: &Server) -> Router {
     let signed_in = Router::new()
         .route(paths::SESSION, get(account::profile))
         .route(paths::PASSWORD, put(account::change_password))
-        .route(paths::SYNC, post(exchange))
+        .route(paths::SYNC, post(sync::exchange).layer(sync::compression()))
         .route(paths::EVENTS, get(events::stream))
         .route(paths::IMAGE, get(images::download).put(images::upload))
         .merge(delivery::routes())
@@ -79,35 +75,17 @@ fn api(server: &Server) -> Router {
         // Outside that guard, as no cookie can write there.
         .merge(v1::router(server).layer(from_fn_with_state(server.clone(), limit::limit_api)))
         // Its default predicate leaves event streams and images alone.
-        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(GZIP_LEVEL)))
+        .layer(
+            CompressionLayer::new()
+                .no_br()
+                .quality(CompressionLevel::Precise(GZIP_LEVEL)),
+        )
         .layer(from_fn(guard::log_and_forbid_caching))
         .layer(from_fn_with_state(
             server.clone(),
             guard::name_public_origin,
         ))
         .with_state(server.clone())
-}
-
-async fn exchange(
-    State(server): State<Server>,
-    Extension(session): Extension<Session>,
-    SyncBody(request, claim): SyncBody,
-) -> Result<Json<sync::Reply>, Error> {
-    let now_ms = server.clock.now_ms();
-    // In a task of its own, so that a client hanging up cannot cut a commit short.
-    let task = tokio::spawn(async move {
-        let _claim = claim;
-        sync::exchange(
-            &server.store,
-            &server.images,
-            server.firm,
-            &session,
-            request,
-            now_ms,
-        )
-        .await
-    });
-    task.await?.map(Json)
 }
 
 async fn health(State(server): State<Server>) -> Result<&'static str, Error> {

@@ -1,6 +1,7 @@
 //! What is inside a cursor, after its [`Voucher`](super::voucher::Voucher).
 
 use crate::store::history::{Mark, Version};
+use jobsheet_domain::Audience;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bookmark {
@@ -73,6 +74,10 @@ impl Bookmark {
 }
 
 impl Place {
+    pub fn is_for(&self, audience: Audience) -> bool {
+        self.is_office == (audience == Audience::Office)
+    }
+
     /// The device has yet to hear of the removals after this.
     pub fn removals_after(&self) -> Version {
         match self.stage {

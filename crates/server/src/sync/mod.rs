@@ -4,6 +4,7 @@ mod cursor;
 mod echo;
 mod health;
 mod held;
+mod later;
 mod photos;
 mod pull;
 mod receipts;
@@ -11,6 +12,7 @@ mod recognise;
 mod voucher;
 
 pub use held::confirm;
+pub use later::Later;
 
 use crate::{
     Error,
@@ -33,6 +35,7 @@ use pull::Pull;
 use receipts::Receipts;
 use recognise::{Verdict, recognise};
 use serde_json::value::RawValue;
+use std::mem::take;
 use voucher::Voucher;
 
 /// Of each text in a panic report.
@@ -41,6 +44,7 @@ const PANIC_TEXT_CHARS: usize = 200;
 /// A reply whose jobs and records are the stored documents, undecoded.
 pub type Reply = SyncReply<Box<RawValue>, Box<RawValue>>;
 
+/// Also gives the source of any further pages, if the device need not ask for them.
 pub async fn exchange(
     store: &Store,
     images: &Images,
@@ -48,7 +52,7 @@ pub async fn exchange(
     session: &Session,
     request: SyncRequest,
     now_ms: i64,
-) -> Result<Reply, Error> {
+) -> Result<(Reply, Option<Later>), Error> {
     let user = session.account.person.id;
     if (request.firm, request.user) != (firm, user) {
         return Err(ApiError::WrongIdentity.into());
@@ -69,6 +73,7 @@ pub async fn exchange(
     // Apart, so that a withdrawal that cannot be stored holds up no intent. It gets no receipt.
     let withdrawals = Vec::from_iter(request.withdrawals.into_iter().map(Submission::Withdrawal));
     let mut outcomes = commit(store, author, &withdrawals, now_ms).await;
+    let has_doubts = !withdrawals.is_empty() || !request.awaiting.is_empty();
     let mut batch = withdrawals;
     batch.truncate(outcomes.len());
     batch.extend(request.intents.into_iter().map(Submission::Intent));
@@ -80,11 +85,11 @@ pub async fn exchange(
     let mut snapshot = store.snapshot().await?;
     let db = &mut *snapshot;
     let head = history::head(db).await?;
-    let receipts = Receipts::gather(db, user, &batch, outcomes, &request.awaiting).await?;
+    let mut receipts = Receipts::gather(db, user, &batch, outcomes, &request.awaiting).await?;
     let answered = receipts.intent_count();
     let audience = Audience::of(user, users::get(db, user).await?.person.role);
     // Even with no pull: the device keeps what it does in this scope, and the role may change back.
-    place = place.filter(|place| place.is_office == (audience == Audience::Office));
+    place = place.filter(|place| place.is_for(audience));
     let mut changes = None;
     if !request.push_only && request.wire == WIRE_VERSION {
         let pull = Pull {
@@ -93,8 +98,8 @@ pub async fn exchange(
             head: &head,
             now_ms,
         };
-        let (mut page, next) = pull.changes(place, receipts.units).await?;
-        if request.no_echo {
+        let (mut page, next) = pull.changes(place, take(&mut receipts.units)).await?;
+        if request.compact {
             echo::omit(&mut page.jobs, user, &batch, &receipts.list);
         }
         (changes, place) = (Some(page), Some(next));
@@ -110,7 +115,9 @@ pub async fn exchange(
     if let Some(report) = &request.health {
         health::record(store, &device, report, answered, now_ms).await;
     }
-    Ok(SyncReply {
+    let applied = request.compact.then(|| receipts.take_applied(&batch));
+    let reply = SyncReply {
+        applied: applied.unwrap_or(0),
         device: device.id,
         server_ms: now_ms,
         cursor: Voucher::attach(&lineage, now_ms, next.head, &next.encode()),
@@ -122,7 +129,12 @@ pub async fn exchange(
         changes,
         wire: WIRE_VERSION,
         wants_confirmation,
-    })
+    };
+    let later = (!has_doubts && reply.stall.is_none()).then(|| Later {
+        device,
+        token_hash: session.token_hash.clone(),
+    });
+    Ok((reply, later))
 }
 
 fn check_limits(request: &SyncRequest) -> Result<(), ApiError> {

@@ -6,7 +6,7 @@ use crate::{
 };
 use jobsheet_domain::{IntentId, Life, Rejection, UnitId, UserId};
 use jobsheet_import::may_be_other_than;
-use jobsheet_protocol::{Outcome, Receipt, Stall, StallCause};
+use jobsheet_protocol::{Outcome, Receipt, Stall, StallCause, limits::COUNTED_RECEIPTS};
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Default)]
@@ -86,6 +86,19 @@ impl Receipts {
             }
         }
         Ok(())
+    }
+
+    /// Takes out the receipts of the batch's first intents, if many in a row were applied, and
+    /// gives their number. A withdrawal comes before those, so a batch with one has none taken.
+    pub fn take_applied(&mut self, batch: &[Submission]) -> usize {
+        let is_applied = |(receipt, submission): &(&Receipt, &Submission)| {
+            submission.envelope().is_some_and(|it| it.id == receipt.id)
+                && receipt.outcome == Outcome::Applied
+        };
+        match self.list.iter().zip(batch).take_while(is_applied).count() {
+            ..COUNTED_RECEIPTS => 0,
+            count => self.list.drain(..count).len(),
+        }
     }
 
     /// How many different intents have a receipt.

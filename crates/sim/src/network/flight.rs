@@ -101,7 +101,7 @@ impl Flight {
                 }
                 decisions.into_iter().for_each(|it| oracle.decided(it));
                 let caller = self.request.cookies.as_ref().map(|it| it.user);
-                oracle.answered(caller, sync, &response.answer);
+                oracle.answered(caller, sync, &response);
             }
             Cargo::Image(key) if *status == 200 && !self.request.body.is_empty() => {
                 oracle.uploaded(key)

@@ -9,10 +9,15 @@ use crate::{
     office::{Request, Response},
 };
 use flight::Flight;
-use futures::{StreamExt, channel::mpsc, future::select};
+use futures::{
+    StreamExt,
+    channel::mpsc,
+    future::select,
+    stream::{self, LocalBoxStream},
+};
 use jobsheet_client::{
     Answer,
-    ports::{ImageKey, ImageTransport, STALE_AFTER_MS, Transport},
+    ports::{self, ImageKey, ImageTransport, STALE_AFTER_MS, Transport},
 };
 use jobsheet_protocol::{Envelope, SyncRequest, WIRE_VERSION, paths};
 use serde_json::value::RawValue;
@@ -22,6 +27,7 @@ const TIME_OUT_MS: i64 = 15_000;
 const LATENCY_MS: Range<i64> = 5..150;
 /// What a small proxy lets through, of intents or of an image.
 const SMALL_BYTES: usize = 250;
+const BODY_PIECES: usize = 3;
 
 /// What the oracle must know of a request.
 #[derive(Clone)]
@@ -46,6 +52,23 @@ impl Page {
         response
     }
 
+    /// A body in pieces, any of which may be late or the last.
+    fn trickle(&self, body: &[u8]) -> LocalBoxStream<'static, Vec<u8>> {
+        let pieces = body.chunks(body.len().div_ceil(BODY_PIECES));
+        let pieces = stream::iter(Vec::from_iter(pieces.map(<[u8]>::to_vec)));
+        let (world, device) = (Rc::clone(&self.world), Rc::clone(&self.device));
+        let arrives = move |_: &Vec<u8>| {
+            let (world, device) = (Rc::clone(&world), Rc::clone(&device));
+            async move {
+                if world.chance(0.5) {
+                    world.pause(LATENCY_MS).await;
+                }
+                !world.strikes(Fault::DroppedReply, &device.name)
+            }
+        };
+        pieces.take_while(arrives).boxed_local()
+    }
+
     async fn carry(&self, request: Request, cargo: Cargo) -> Option<Response> {
         let (world, device) = (&self.world, &self.device);
         device.requests.update(|last| last + 1);
@@ -60,6 +83,7 @@ impl Page {
             self.trace(|| format!("r{number} gets {} from a proxy", answer.status));
             return Some(Response {
                 answer,
+                pages: None,
                 cookie_line,
             });
         }
@@ -127,7 +151,7 @@ impl Page {
 }
 
 impl Transport for Page {
-    async fn exchange(&self, mut sync: SyncRequest) -> Option<Answer> {
+    async fn exchange(&self, mut sync: SyncRequest) -> Option<ports::Response> {
         self.world.oracle.borrow_mut().sent(&sync.intents);
         sync.intents.iter_mut().for_each(|it| self.respell(it));
         if self.suffers(Fault::OutdatedApp) {
@@ -135,7 +159,11 @@ impl Transport for Page {
         }
         let mut request = Request::post(paths::SYNC, &sync);
         request.user = Some(sync.user);
-        Some(self.send(request, Cargo::Sync(Rc::new(sync))).await?.answer)
+        let response = self.send(request, Cargo::Sync(Rc::new(sync))).await?;
+        Some(match response.pages {
+            Some(bytes) => ports::Response::Pages(self.trickle(&bytes)),
+            None => ports::Response::Whole(response.answer),
+        })
     }
 }
 

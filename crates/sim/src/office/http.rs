@@ -33,6 +33,8 @@ pub struct Request {
 
 pub struct Response {
     pub answer: Answer,
+    /// Takes the place of the answer's body, if that is a stream of pages.
+    pub pages: Option<Vec<u8>>,
     /// The cookies that it sets, as they would be sent back.
     pub cookie_line: String,
 }
@@ -95,12 +97,16 @@ impl Office {
         let values = |name| head.headers.get_all(name).iter().flat_map(|it| it.to_str());
         let wait_s = values(header::RETRY_AFTER).find_map(|it| it.parse::<u32>().ok());
         let cookies = values(header::SET_COOKIE).filter_map(|it| it.split(';').next());
+        let mut body = Vec::from(body.expect("the body is whole"));
+        let is_pages =
+            values(header::CONTENT_TYPE).any(|it| it == jobsheet_protocol::pages::CONTENT_TYPE);
         Response {
+            pages: is_pages.then(|| std::mem::take(&mut body)),
             cookie_line: Vec::from_iter(cookies).join("; "),
             answer: Answer {
                 status: head.status.as_u16(),
                 retry_after_ms: wait_s.map(|wait_s| wait_s * 1_000),
-                body: String::from_utf8_lossy(&body.expect("the body is whole")).into(),
+                body: String::from_utf8_lossy(&body).into(),
             },
         }
     }

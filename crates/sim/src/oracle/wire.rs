@@ -1,10 +1,10 @@
 //! Watching the server: what it is sent, what it decides and what it answers.
 
 use super::{Accepted, Fate, HISTORY_MS, Oracle, model::Sheet};
-use crate::{Check, Fault, Work, names};
-use jobsheet_client::{Answer, ports::ImageKey};
+use crate::{Check, Fault, Work, names, office::Response};
+use jobsheet_client::ports::ImageKey;
 use jobsheet_domain::{Action, Edit, IntentId, Job, Rejection, UserId};
-use jobsheet_protocol::{Envelope, Outcome, SyncReply, SyncRequest};
+use jobsheet_protocol::{Envelope, Outcome, SyncReply, SyncRequest, pages};
 
 /// A row of the audit trail.
 pub struct Decision {
@@ -67,8 +67,8 @@ impl Oracle {
     }
 
     /// `caller` is whose cookie the request carried.
-    pub fn answered(&mut self, caller: Option<UserId>, request: &SyncRequest, answer: &Answer) {
-        if answer.status != 200 {
+    pub fn answered(&mut self, caller: Option<UserId>, request: &SyncRequest, response: &Response) {
+        if response.answer.status != 200 {
             return;
         }
         let user = request.user;
@@ -79,7 +79,20 @@ impl Oracle {
                 names::user(Some(user))
             )
         });
-        let reply: SyncReply = serde_json::from_str(&answer.body).expect("a reply decodes");
+        let mut replies: Vec<SyncReply> = Vec::new();
+        match response.pages.clone() {
+            Some(mut bytes) => {
+                while let Some(page) = pages::take_first(&mut bytes).expect("a page decodes") {
+                    replies.push(page);
+                }
+            }
+            None => replies.extend(serde_json::from_str(&response.answer.body)),
+        }
+        replies[0].spell_out(request.intents.iter().map(|it| it.id));
+        replies.into_iter().for_each(|it| self.replied(user, it));
+    }
+
+    fn replied(&mut self, user: UserId, reply: SyncReply) {
         for receipt in &reply.receipts {
             let is_applied = receipt.outcome == Outcome::Applied;
             let is_true = self.model.decided.get(&receipt.id) == Some(&is_applied);

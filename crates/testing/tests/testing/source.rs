@@ -153,7 +153,7 @@ fn fields(fields: &Fields, indent: &str) -> String {
 fn has_serde(attributes: &[Attribute]) -> bool {
     let mut derives = attributes.iter().filter(|it| it.path().is_ident("derive"));
     derives.any(|it| {
-        ["Serialize", "Deserialize"]
+        ["Serialize", "Deserialize", "Decode"]
             .iter()
             .any(|name| compact(it).contains(name))
     })

@@ -10,7 +10,7 @@ async fn only_a_job_that_differs_from_its_creation_is_sent_back() {
         noted.clone(),
         engineer.intent(noted.unit.job(), note("Leak")),
     ];
-    let reply = engineer.exchange(&batch, |it| it.no_echo = true).await;
+    let reply = engineer.exchange(&batch, |it| it.compact = true).await;
     let jobs = reply.unwrap().changes.unwrap().jobs;
     assert_eq!(
         Vec::from_iter(jobs.iter().map(|it| it.id)),

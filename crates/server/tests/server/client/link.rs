@@ -1,12 +1,12 @@
 //! The way from a tab to the server, which misbehaves on cue.
 
 use crate::support::{Browser, Device};
-use futures::channel::oneshot;
+use futures::{StreamExt, channel::oneshot, stream};
 use jobsheet_client::{
     Answer,
-    ports::{ImageKey, ImageTransport, Transport},
+    ports::{ImageKey, ImageTransport, Response, Transport},
 };
-use jobsheet_protocol::{SyncRequest, USER_HEADER, paths};
+use jobsheet_protocol::{SyncRequest, USER_HEADER, pages, paths};
 use std::{cell::RefCell, collections::VecDeque};
 
 /// What happens to one request.
@@ -14,6 +14,8 @@ pub enum Fault {
     None,
     LoseRequest,
     LoseReply,
+    /// Only so many bytes of a stream of pages arrive.
+    CutAfter(usize),
     /// Something other than the server answers.
     Status(u16),
     /// The server commits and says so, and the reply waits to be released.
@@ -62,7 +64,7 @@ impl Link {
         method: &str,
         path: &str,
         body: Vec<u8>,
-    ) -> Option<Answer> {
+    ) -> Option<Response> {
         let fault = self.faults.borrow_mut().pop_front().unwrap_or(by_rule);
         let answer = |status, body| Answer {
             status,
@@ -71,30 +73,46 @@ impl Link {
         };
         match fault {
             Fault::LoseRequest => return None,
-            Fault::Status(status) => return Some(answer(status, "<html>".into())),
+            Fault::Status(status) => return Some(Response::Whole(answer(status, "<html>".into()))),
             _ => {}
         }
-        let reply = self.browser.clone().send(method, path, body).await;
+        let mut reply = self.browser.clone().send(method, path, body).await;
         match fault {
             Fault::LoseReply => return None,
+            Fault::CutAfter(bytes) => reply.body.truncate(bytes),
             Fault::HoldReply(held, released) => {
                 held.send(()).unwrap();
                 released.await.unwrap();
             }
             _ => {}
         }
+        if reply
+            .headers
+            .get("content-type")
+            .is_some_and(|it| it == pages::CONTENT_TYPE)
+        {
+            let chunks = Vec::from_iter(reply.body.chunks(1_000).map(<[u8]>::to_vec));
+            return Some(Response::Pages(stream::iter(chunks).boxed_local()));
+        }
         let body = String::from_utf8(reply.body.to_vec()).unwrap();
         let wait = reply.headers.get("retry-after");
         let wait_s = wait.map(|it| it.to_str().unwrap().parse::<u32>().unwrap());
-        Some(Answer {
+        Some(Response::Whole(Answer {
             retry_after_ms: wait_s.map(|wait_s| wait_s * 1_000),
             ..answer(reply.status.as_u16(), body)
-        })
+        }))
+    }
+}
+
+fn whole(response: Option<Response>) -> Option<Answer> {
+    match response? {
+        Response::Whole(answer) => Some(answer),
+        Response::Pages(_) => panic!("only a sync has pages"),
     }
 }
 
 impl Transport for Link {
-    async fn exchange(&self, mut request: SyncRequest) -> Option<Answer> {
+    async fn exchange(&self, mut request: SyncRequest) -> Option<Response> {
         self.batches.borrow_mut().push(request.intents.len());
         let by_rule = (self.rule)(&mut request);
         let body = serde_json::to_vec(&request).unwrap();
@@ -111,11 +129,11 @@ impl ImageTransport for Link {
             (self.upload_rule)(&bytes),
             paths::image(key.job, &key.digest),
         );
-        self.carry(by_rule, "PUT", &path, bytes).await
+        whole(self.carry(by_rule, "PUT", &path, bytes).await)
     }
 
     async fn probe(&self) -> Option<Answer> {
         let empty = Vec::new();
-        self.carry(Fault::None, "GET", paths::WELCOME, empty).await
+        whole(self.carry(Fault::None, "GET", paths::WELCOME, empty).await)
     }
 }

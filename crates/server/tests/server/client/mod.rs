@@ -11,6 +11,7 @@ mod import;
 mod import_unsent;
 mod link;
 mod memory;
+mod pages;
 mod photos;
 mod purge;
 mod rate;

@@ -71,7 +71,7 @@ impl Device {
             cursor: self.cursor.clone(),
             refill: false,
             push_only: false,
-            no_echo: false,
+            compact: false,
             intents: intents.to_vec(),
             awaiting: Vec::new(),
             withdrawals: Vec::new(),

@@ -3,7 +3,7 @@
 use crate::support::{Process, jobsheet};
 use jobsheet_client::{
     Answer,
-    ports::{ImageKey, ImageTransport, Transport},
+    ports::{ImageKey, ImageTransport, Response, Transport},
 };
 use jobsheet_domain::{Digest, IntentId};
 use jobsheet_protocol::{
@@ -105,7 +105,9 @@ impl Live {
 }
 
 impl Transport for Live {
-    async fn exchange(&self, request: SyncRequest) -> Option<Answer> {
+    async fn exchange(&self, mut request: SyncRequest) -> Option<Response> {
+        // So that every receipt is spelt out.
+        request.compact = false;
         let body = serde_json::to_vec(&request).unwrap();
         let answer = self.call("POST", paths::SYNC, body).await?;
         if let Ok(reply) = serde_json::from_str::<SyncReply>(&answer.body) {
@@ -113,7 +115,7 @@ impl Transport for Live {
             self.intents.borrow_mut().extend(ids);
             self.kill_if_due();
         }
-        Some(answer)
+        Some(Response::Whole(answer))
     }
 }
 

@@ -1,0 +1,108 @@
+//! `POST /api/sync`, whose large replies are a stream of [pages].
+
+use super::body::SyncBody;
+use crate::{
+    Error, Server,
+    store::sessions::Session,
+    sync::{self, Later, Reply},
+};
+use axum::{
+    Extension, Json,
+    body::Body,
+    extract::State,
+    http::{Extensions, HeaderMap, StatusCode, Version, header},
+    response::{IntoResponse, Response},
+};
+use futures::{TryStreamExt, stream};
+use jobsheet_protocol::{Cursor, limits, pages};
+use tower_http::{
+    CompressionLevel,
+    compression::{CompressionLayer, Predicate},
+};
+
+/// Unlike gzip, it finds an id again in a column that is far away. Level 4 takes twice as long,
+/// to save 6%.
+const BROTLI_LEVEL: i32 = 3;
+
+pub async fn exchange(
+    State(server): State<Server>,
+    Extension(session): Extension<Session>,
+    SyncBody(request, claim): SyncBody,
+) -> Result<Response, Error> {
+    let (now_ms, is_compact) = (server.clock.now_ms(), request.compact);
+    let own = server.clone();
+    // In a task of its own, so that a client hanging up cannot cut a commit short.
+    let task = tokio::spawn(async move {
+        let (_claim, Server { store, images, .. }) = (claim, &own);
+        sync::exchange(store, images, own.firm, &session, request, now_ms).await
+    });
+    let (reply, later) = task.await??;
+    let is_large = (reply.changes.as_ref())
+        .is_some_and(|it| it.more || it.jobs.len() + it.records.len() > limits::JSON_UNITS);
+    if !(is_compact && is_large) {
+        return Ok(Json(reply).into_response());
+    }
+    let source = Source {
+        server,
+        later,
+        next: Some(Next::First(reply)),
+        pages: 0,
+    };
+    let frames = stream::try_unfold(source, Source::frame);
+    let frames = frames.inspect_err(|error| tracing::error!(%error, "cannot send a page"));
+    let content_type = [(header::CONTENT_TYPE, pages::CONTENT_TYPE)];
+    Ok((content_type, Body::from_stream(frames)).into_response())
+}
+
+pub fn compression() -> CompressionLayer<impl Predicate> {
+    let is_pages = |_: StatusCode, _: Version, headers: &HeaderMap, _: &Extensions| {
+        (headers.get(header::CONTENT_TYPE)).is_some_and(|it| it == pages::CONTENT_TYPE)
+    };
+    let level = CompressionLevel::Precise(BROTLI_LEVEL);
+    let layer = CompressionLayer::new().no_gzip().quality(level);
+    layer.compress_when(is_pages)
+}
+
+/// Reads a page only when the connection has room for it.
+struct Source {
+    server: Server,
+    later: Option<Later>,
+    next: Option<Next>,
+    pages: usize,
+}
+
+enum Next {
+    First(Reply),
+    After(Cursor),
+}
+
+impl Source {
+    async fn frame(mut self) -> anyhow::Result<Option<(Vec<u8>, Self)>> {
+        let reply = match (self.next.take(), &self.later) {
+            (Some(Next::First(reply)), _) => Some(reply),
+            (Some(Next::After(cursor)), Some(later)) if self.pages < limits::STREAMED_PAGES => {
+                // The compressor sends what it has only once its input makes it wait.
+                tokio::task::yield_now().await;
+                let now_ms = self.server.clock.now_ms();
+                later.page(&self.server.store, &cursor, now_ms).await?
+            }
+            _ => None,
+        };
+        let Some(reply) = reply else { return Ok(None) };
+        let has_more = reply.changes.as_ref().is_some_and(|it| it.more);
+        self.next = has_more.then(|| Next::After(reply.cursor.clone()));
+        self.pages += 1;
+        let frame = tokio::task::spawn_blocking(|| encode(reply)).await??;
+        Ok(Some((frame, self)))
+    }
+}
+
+/// The decoder's message is left out, as it may quote a customer.
+fn encode(reply: Reply) -> anyhow::Result<Vec<u8>> {
+    let reply = reply.try_map(
+        |job| serde_json::from_str(job.get()),
+        |record| serde_json::from_str(record.get()),
+    );
+    let reply = reply.map_err(|_| anyhow::anyhow!("a stored unit is unreadable"))?;
+    Ok(pages::encode(reply))
+}

@@ -1,0 +1,128 @@
+//! Large replies, which come as a stream of pages.
+
+use super::{link::Fault, memory::MemoryStore, tab::Tab};
+use crate::support::{Device, Firm, START_MS, assign, new_job, note};
+use futures::StreamExt;
+use jobsheet_client::{Next, SyncFailure};
+use jobsheet_domain::{NewJob, Schedule};
+use jobsheet_protocol::{
+    SyncReply,
+    limits::{COUNTED_RECEIPTS, PAGE_BYTES},
+    pages, paths,
+};
+
+/// Jobs for next week, large enough that they fill three pages. Gives how many the engineer has.
+async fn fill(office: &mut Device, engineer: &Device) -> usize {
+    let count = 5 * PAGE_BYTES / 2 / 20_000;
+    let mut new = NewJob {
+        schedule: Some(Schedule::moved(None, START_MS + 7 * 86_400_000)),
+        ..new_job(Some(engineer.user()))
+    };
+    new.details.description = "€".repeat(3_300);
+    new.details.access_notes = "€".repeat(3_300);
+    for _ in 0..count / 100 {
+        let batch = Vec::from_iter((0..100).map(|_| office.creation(new.clone())));
+        office.push(&batch).await;
+    }
+    count / 100 * 100 + 1
+}
+
+#[tokio::test]
+async fn a_first_sync_of_many_pages_is_one_request_and_equals_the_json() {
+    let (_firm, mut office, mut engineer, _) = Firm::with_job().await;
+    let count = fill(&mut office, &engineer).await;
+    let mut tab = Tab::open(&engineer, MemoryStore::default()).await;
+    tab.drainer.link_changed(true);
+    assert_eq!(tab.sync().await, [0]);
+
+    assert!(engineer.catch_up().await.len() > 1);
+    let reopened = tab.sibling(&engineer).await;
+    assert_eq!(reopened.job_count(), count);
+    for job in engineer.replica.values() {
+        assert_eq!(reopened.job(job.id), *job);
+    }
+}
+
+#[tokio::test]
+async fn a_stream_that_is_cut_keeps_its_whole_pages_and_goes_on_from_there() {
+    let (_firm, mut office, engineer, _) = Firm::with_job().await;
+    let count = fill(&mut office, &engineer).await;
+    let mut tab = Tab::open(&engineer, MemoryStore::default()).await;
+    tab.drainer.link_changed(true);
+    assert_ne!(tab.round_with([Fault::CutAfter(100)]).await, Next::Idle);
+    assert_eq!(
+        (tab.failure(), tab.job_count()),
+        (Some(SyncFailure::Unreachable), 0)
+    );
+
+    tab.drainer.link_changed(true);
+    let cut = Fault::CutAfter(PAGE_BYTES * 3 / 2);
+    tab.round_with([cut, Fault::LoseRequest]).await;
+    assert!((2..count).contains(&tab.job_count()));
+    tab.sync().await;
+    assert_eq!(tab.job_count(), count);
+}
+
+/// The pages of a first sync. `meanwhile` runs once the first has been sent.
+async fn pages_around(engineer: &Device, meanwhile: impl Future<Output = ()>) -> Vec<SyncReply> {
+    let mut request = engineer.another().request(&[]);
+    request.compact = true;
+    let body = serde_json::to_vec(&request).unwrap();
+    let response = engineer
+        .browser
+        .open("POST", paths::SYNC, body.into())
+        .await;
+    let mut chunks = response.into_body().into_data_stream();
+    let mut bytes = chunks.next().await.unwrap().unwrap().to_vec();
+    meanwhile.await;
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend(chunk.unwrap());
+    }
+    std::iter::from_fn(|| pages::take_first(&mut bytes).unwrap()).collect()
+}
+
+#[tokio::test]
+async fn a_revoked_device_is_sent_no_further_page() {
+    let (firm, mut office, engineer, _) = Firm::with_job().await;
+    fill(&mut office, &engineer).await;
+    assert!(pages_around(&engineer, async {}).await.len() > 2);
+    let revoke = async { drop(firm.revoke(&engineer).await) };
+    assert_eq!(pages_around(&engineer, revoke).await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_page_that_was_only_sent_does_not_count_as_delivered() {
+    let (firm, mut office, engineer, _) = Firm::with_job().await;
+    fill(&mut office, &engineer).await;
+    let holding = "devices WHERE held_version IS NOT NULL";
+    let before = firm.count(holding).await;
+    let pages = pages_around(&engineer, async {}).await;
+    assert!(pages.last().unwrap().wants_confirmation);
+    assert_eq!(firm.count(holding).await, before);
+}
+
+#[tokio::test]
+async fn a_job_that_one_page_brings_and_the_next_takes_away_is_gone_when_they_are_joined() {
+    let (_firm, mut office, mut engineer, job) = Firm::with_job().await;
+    office.act(job, note("Key at the desk")).await;
+    let first = engineer.push(&[]).await;
+    office
+        .act(job, assign(job, Some(engineer.user()), None))
+        .await;
+    let second = engineer.push(&[]).await;
+    assert_eq!(first.changes.as_ref().unwrap().jobs.len(), 1);
+    assert_eq!(first.followed_by(second.clone()), second);
+}
+
+#[tokio::test]
+async fn only_the_receipts_before_the_first_rejection_are_counted() {
+    let (_firm, _, mut engineer, job) = Firm::with_job().await;
+    let mut batch =
+        Vec::from_iter((0..COUNTED_RECEIPTS).map(|_| engineer.intent(job, note("Hot"))));
+    batch.extend(["", "Cold"].map(|text| engineer.intent(job, note(text))));
+    let reply = engineer.exchange(&batch, |it| it.compact = true).await;
+    let mut reply = reply.unwrap();
+    assert_eq!((reply.applied, reply.receipts.len()), (COUNTED_RECEIPTS, 2));
+    reply.spell_out(batch.iter().map(|it| it.id));
+    assert_eq!(reply.receipts, engineer.push(&batch).await.receipts);
+}
