@@ -6,6 +6,7 @@
 mod compress;
 mod folder;
 mod page;
+mod styles;
 mod worker;
 
 use anyhow::{Context as _, Result};
@@ -23,6 +24,7 @@ fn main() -> Result<()> {
     }
     let staging = env::var_os("TRUNK_STAGING_DIR").context("usage: jobsheet-stamp FOLDER")?;
     let folder = Folder::new(staging);
+    styles::join(&folder)?;
     let app_glue = page::add_start_up(&folder)?;
     let is_release = env::var("TRUNK_PROFILE")? == "release";
     if !is_release && env::var_os(TEST_BUILD_VARIABLE).is_none() {

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 const SCRIPT: &str = "jobsheet-app-0123456789abcdef.js";
 const WASM: &str = "jobsheet-app-0123456789abcdef_bg.wasm";
 const OFFICE: [&str; 2] = ["jobsheet-office.js", "jobsheet-office_bg.wasm"];
+const SHEET: &str = "style-c81f73177b90243b.css";
 const PAGE: &str = r#"<meta name="jobsheet-version" content="">"#;
 
 fn tool() -> Command {
@@ -22,7 +23,12 @@ fn build(profile: &str) -> TempDir {
     for name in [&["icons/any.png", SCRIPT, WASM][..], &worker, &OFFICE].concat() {
         fs::write(folder.path().join(name), name.repeat(50)).unwrap();
     }
-    fs::write(folder.path().join("index.html"), PAGE.repeat(50)).unwrap();
+    let mut page = PAGE.repeat(50);
+    for name in ["second.css", "first.css"] {
+        fs::write(folder.path().join(name), name).unwrap();
+        page += &format!(r#"<link rel="stylesheet" href="/{name}"/> "#);
+    }
+    fs::write(folder.path().join("index.html"), page + "<body>").unwrap();
     let mut hook = tool();
     hook.env("TRUNK_STAGING_DIR", folder.path())
         .env("TRUNK_PROFILE", profile);
@@ -55,7 +61,7 @@ fn manifest_lists_the_files_as_they_are_served_and_nothing_else() {
     let entries = manifest(&folder).entries;
     let names: Vec<&str> = entries.iter().map(|entry| &entry.path[1..]).collect();
     let required = ["icons/any.png", "index.html", SCRIPT, WASM];
-    assert_eq!(names, [&required[..], &OFFICE].concat());
+    assert_eq!(names, [&required[..], &OFFICE, &[SHEET]].concat());
     for (entry, name) in entries.iter().zip(names) {
         assert!(entry.matches(&read(&folder, name)), "{name}");
     }
@@ -66,6 +72,14 @@ fn page_names_the_version_that_the_manifest_has() {
     let folder = build("release");
     let named = format!(r#"content="{}">"#, manifest(&folder).version.0);
     assert!(text(&folder, "index.html").contains(&named));
+}
+
+#[test]
+fn style_sheets_become_one_in_the_order_of_their_links() {
+    let folder = build("debug");
+    assert_eq!(text(&folder, SHEET), "second.cssfirst.css");
+    let end = format!(r#"content=""><link rel="stylesheet" href="/{SHEET}"><body>"#);
+    assert!(text(&folder, "index.html").ends_with(&end));
 }
 
 #[test]
