@@ -5,7 +5,7 @@ use crate::{
     unit::Scratch,
 };
 use jobsheet_domain::{Action, Intent, IntentId, Job, UnitId, apply};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use uuid::Uuid;
 
 /// One job or record as the intents accepted so far have left it.
@@ -19,7 +19,7 @@ impl State {
     /// If one is refused, all are.
     pub(crate) fn plan_append(&self, intents: &[Intent]) -> Result<Change, ActError> {
         let mut change = self.begin_change();
-        let mut drafts: HashMap<UnitId, Draft> = HashMap::new();
+        let mut drafts: FxHashMap<UnitId, Draft> = FxHashMap::default();
         for intent in intents {
             let draft = drafts.entry(intent.unit);
             let draft = draft.or_insert_with(|| self.draft(intent.unit));

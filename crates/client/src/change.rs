@@ -9,12 +9,9 @@ use crate::{
 };
 use jobsheet_domain::{People, UnitId};
 use jobsheet_protocol::Counter;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::{
-    collections::{BTreeMap, HashMap},
-    ops::RangeInclusive,
-    sync::Arc,
-};
+use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
 /// In each map, `None` deletes.
 pub(crate) struct Change {
@@ -22,7 +19,7 @@ pub(crate) struct Change {
     pub entries: BTreeMap<Counter, Option<Entry>>,
     pub attention: BTreeMap<Counter, Option<Attention>>,
     pub clears_replica: bool,
-    pub units: HashMap<UnitId, Option<Unit>>,
+    pub units: FxHashMap<UnitId, Option<Unit>>,
     pub people: Option<People>,
     pub history: Option<HistoryWrite>,
     pub images: Vec<Arc<Image>>,
@@ -62,7 +59,7 @@ impl State {
             entries: BTreeMap::new(),
             attention: BTreeMap::new(),
             clears_replica: false,
-            units: HashMap::new(),
+            units: FxHashMap::default(),
             people: None,
             history: None,
             images: Vec::new(),

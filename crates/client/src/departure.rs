@@ -3,7 +3,8 @@
 use crate::{Attention, Entry, State, change::Change, unit::Unit};
 use jobsheet_domain::UnitId;
 use jobsheet_protocol::Counter;
-use std::collections::{BTreeMap, HashSet};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 impl State {
     pub(crate) fn keep_needed_departures(&self, change: &mut Change) {
@@ -32,7 +33,7 @@ impl State {
         departed
     }
 
-    fn needed_after(&self, change: &Change, departed: &[Unit]) -> HashSet<UnitId> {
+    fn needed_after(&self, change: &Change, departed: &[Unit]) -> FxHashSet<UnitId> {
         let mut needed: Vec<UnitId> = Vec::new();
         for entry in after(self.outbox.iter(), &change.entries, Entry::counter) {
             needed.push(entry.intent.unit);

@@ -6,7 +6,7 @@ use crate::{
     ports::{Environment, Store},
 };
 use jobsheet_domain::{Action, Intent, JobId, Life, Rejection, UnitId};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 impl<S: Store, E: Environment> Client<S, E> {
     /// Queues the intents that `plan` gives, all or none, and passes on its other result. It is
@@ -47,7 +47,7 @@ impl State {
         let jobless = now
             .chain(earlier)
             .filter(|(_, why)| **why == Rejection::RejectedBefore);
-        let jobless = HashSet::<UnitId>::from_iter(jobless.map(|(unit, _)| unit));
+        let jobless = FxHashSet::<UnitId>::from_iter(jobless.map(|(unit, _)| unit));
         rejected.retain(|(entry, rejection)| {
             let is_repeat =
                 **rejection == Rejection::IdReused && !jobless.contains(&entry.intent.unit);

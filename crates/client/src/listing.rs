@@ -2,11 +2,8 @@
 
 use crate::{Attention, Row, State};
 use jobsheet_domain::{Audience, Job, JobId, Life, Status, UnitId, UserId, Visit};
-use std::{
-    collections::{BinaryHeap, HashSet},
-    ops::Range,
-    sync::Arc,
-};
+use rustc_hash::FxHashSet;
+use std::{collections::BinaryHeap, ops::Range, sync::Arc};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -182,7 +179,7 @@ impl State {
     }
 
     /// The jobs that pass a filter on sync state.
-    fn picked_by(&self, filter: Filter) -> HashSet<UnitId> {
+    fn picked_by(&self, filter: Filter) -> FxHashSet<UnitId> {
         match filter {
             Filter::Waiting => self.outbox.units().collect(),
             Filter::NeedsAttention => {
@@ -192,12 +189,12 @@ impl State {
                     .chain(self.attention().map(Attention::unit))
                     .collect()
             }
-            _ => HashSet::new(),
+            _ => FxHashSet::default(),
         }
     }
 }
 
-fn passes(job: &Job, viewer: Audience, query: &Query, picked: &HashSet<UnitId>) -> bool {
+fn passes(job: &Job, viewer: Audience, query: &Query, picked: &FxHashSet<UnitId>) -> bool {
     let is_theirs = match query.who {
         Who::Anyone => true,
         Who::Nobody => open_visits(job).any(|visit| visit.engineer.is_none()),

@@ -2,12 +2,9 @@
 
 use jobsheet_domain::{Action, Intent, UnitId};
 use jobsheet_protocol::{Counter, Envelope};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
-use std::{
-    collections::{BTreeMap, HashMap},
-    ops::Deref,
-    sync::Arc,
-};
+use std::{collections::BTreeMap, ops::Deref, sync::Arc};
 
 /// An intent together with its stored form. A sealed intent is resent as it was stored, even by
 /// a later build.
@@ -63,7 +60,7 @@ pub(crate) struct Unreadable {
 pub(crate) struct Outbox {
     entries: BTreeMap<Counter, Entry>,
     /// Sorted, and never empty.
-    by_unit: HashMap<UnitId, Vec<Counter>>,
+    by_unit: FxHashMap<UnitId, Vec<Counter>>,
     pub unreadable: Vec<Unreadable>,
 }
 

@@ -7,10 +7,8 @@ use crate::{
     unit::{Scratch, Unit},
 };
 use jobsheet_domain::{EvidenceId, Intent, JobId, UnitId};
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
 /// How far something is on its way to the office. The greater is the more pressing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,13 +61,13 @@ impl State {
     }
 
     /// The badge of each piece of a job's evidence that has anything unsettled, in one pass.
-    pub fn evidence_badges(&self, job: JobId) -> HashMap<EvidenceId, Badge> {
+    pub fn evidence_badges(&self, job: JobId) -> FxHashMap<EvidenceId, Badge> {
         let unit = UnitId::from(job);
         let items = self.attention().filter(|item| item.unit() == unit);
         let refusals = items.flat_map(|item| item.refusals());
         let refused = refusals.map(|refusal| (&refusal.intent, Badge::NeedsAttention));
         let queued = (self.entries_of(unit)).map(|entry| (&entry.intent, self.entry_badge(entry)));
-        let mut badges = HashMap::new();
+        let mut badges = FxHashMap::default();
         for (intent, badge) in refused.chain(queued) {
             if let Target::Evidence(id) = Target::of(intent) {
                 let worst = badges.entry(id).or_insert(badge);
@@ -118,8 +116,9 @@ impl State {
         self.update_overlay(shown.chain(self.outbox.units()).collect());
     }
 
-    pub(crate) fn update_overlay(&mut self, units: Vec<UnitId>) {
-        for id in units.into_iter().collect::<HashSet<_>>() {
+    pub(crate) fn update_overlay(&mut self, mut units: Vec<UnitId>) {
+        units.retain(|id| self.is_changed(*id) || self.entries_of(*id).next().is_some());
+        for id in units.into_iter().collect::<FxHashSet<_>>() {
             let (old, new) = (self.overlay.remove(&id), self.replay(id));
             if old.iter().chain(&new).any(|it| it.as_record().is_some()) {
                 self.record_index.invalidate();

@@ -7,11 +7,8 @@ use crate::{Row, ports::PackKey, unit::Unit, zone::DAY_MS};
 use bitcode::{Decode, Encode};
 use jobsheet_domain::{Audience, Kind, UnitId};
 use jobsheet_protocol::columns;
-use std::{
-    collections::{HashMap, HashSet},
-    ops::RangeInclusive,
-    sync::Arc,
-};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::{ops::RangeInclusive, sync::Arc};
 
 /// Packs are positional, so this rises with any change to a job or a record. Packs of another
 /// format are ignored, and the replica is refilled.
@@ -28,47 +25,50 @@ pub(crate) struct Pack {
     units: Vec<Unit>,
 }
 
+/// A stored pack is this record's length as a byte, the record, and then the units' columns.
 #[derive(Encode, Decode)]
-struct StoredPack {
+struct Label {
     format: u16,
     key: PackKey,
     /// For each unit. A pack has jobs or records, and never both.
     has_departed: Vec<bool>,
-    /// The same decoder reads these and the server's pages.
-    columns: Vec<u8>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Replica {
-    packs: HashMap<PackKey, Vec<Unit>>,
-    units: HashMap<UnitId, (PackKey, Unit)>,
-    departed: HashSet<UnitId>,
+    packs: FxHashMap<PackKey, Vec<Unit>>,
+    units: FxHashMap<UnitId, (PackKey, Unit)>,
+    departed: FxHashSet<UnitId>,
 }
 
 impl Pack {
     pub fn encode(&self) -> Vec<u8> {
         let jobs = self.units.iter().filter_map(Unit::as_job).cloned();
         let records = self.units.iter().filter_map(Unit::as_record).cloned();
-        bitcode::encode(&StoredPack {
+        let label = bitcode::encode(&Label {
             format: FORMAT,
             key: self.key,
             has_departed: self.units.iter().map(Unit::has_departed).collect(),
-            columns: columns::encode(jobs.collect(), records.collect()),
-        })
+        });
+        let length = u8::try_from(label.len()).expect("a full pack's label has a bit a unit");
+        let columns = columns::encode(jobs.collect(), records.collect());
+        [&[length][..], &label, &columns].concat()
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let stored = bitcode::decode::<StoredPack>(bytes).ok();
-        let stored = stored.filter(|it| it.format == FORMAT)?;
-        let (jobs, records) = columns::decode(&stored.columns)?;
-        if jobs.len() + records.len() != stored.has_departed.len() {
+        let (length, rest) = bytes.split_first()?;
+        let (label, columns) = rest.split_at_checked((*length).into())?;
+        let label = bitcode::decode::<Label>(label).ok();
+        let label = label.filter(|it| it.format == FORMAT)?;
+        let (jobs, records) = columns::decode(columns)?;
+        if jobs.len() + records.len() != label.has_departed.len() {
             return None;
         }
-        let mut marks = stored.has_departed.into_iter();
+        let mut marks = label.has_departed.into_iter();
         let mut mark = || marks.next() == Some(true);
         let mut units = Vec::from_iter(jobs.into_iter().map(|it| Unit::of_job(it, mark())));
         units.extend(records.into_iter().map(|it| Unit::of_record(it, mark())));
-        let key = stored.key;
+        let key = label.key;
         Some(Self { key, units })
     }
 
@@ -122,9 +122,9 @@ impl Replica {
         units: impl IntoIterator<Item = (UnitId, Option<Unit>)>,
         viewer: Audience,
     ) -> Vec<Pack> {
-        let mut drafts: HashMap<PackKey, Vec<Unit>> = HashMap::new();
+        let mut drafts: FxHashMap<PackKey, Vec<Unit>> = FxHashMap::default();
         // Where to look for room on each shelf, so that filling a long one is not quadratic.
-        let mut room: HashMap<PackKey, PackKey> = HashMap::new();
+        let mut room: FxHashMap<PackKey, PackKey> = FxHashMap::default();
         let stored = |key| self.packs.get(&key).cloned().unwrap_or_default();
         for (id, unit) in units {
             let old_key = self.units.get(&id).map(|(key, _)| *key);
@@ -149,27 +149,29 @@ impl Replica {
         drafts.into_iter().map(pack).collect()
     }
 
-    /// Replaces packs, and gives the units that were or are in them.
+    /// Replaces packs, and gives the units that have come, gone or changed.
     pub fn install(&mut self, packs: Vec<Pack>) -> Vec<UnitId> {
-        let mut touched = Vec::new();
-        // Remove first: a job may have moved from one of these packs to another.
-        for pack in &packs {
-            for unit in self.packs.remove(&pack.key).into_iter().flatten() {
-                self.units.remove(&unit.id());
-                self.departed.remove(&unit.id());
-                touched.push(unit.id());
-            }
-        }
-        let count = packs.iter().map(|pack| pack.units.len()).sum();
-        self.units.reserve(count);
+        let (mut touched, mut arriving) = (Vec::new(), Vec::new());
         for Pack { key, units } in packs {
-            for unit in &units {
-                let id = unit.id();
-                self.units.insert(id, (key, unit.clone()));
-                self.departed.extend(unit.has_departed().then_some(id));
+            let old = self.packs.remove(&key).unwrap_or_default();
+            // A pack mostly grows at its end.
+            let pairs = old.iter().zip(&units);
+            let kept = pairs.take_while(|(old, new)| old.is(new)).count();
+            for id in old[kept..].iter().map(Unit::id) {
+                self.units.remove(&id);
+                self.departed.remove(&id);
                 touched.push(id);
             }
+            arriving.extend(units[kept..].iter().map(|unit| (key, unit.clone())));
             self.packs.insert(key, units);
+        }
+        // Only now: a job may have moved from one of these packs to another.
+        self.units.reserve(arriving.len());
+        for (key, unit) in arriving {
+            let id = unit.id();
+            self.departed.extend(unit.has_departed().then_some(id));
+            self.units.insert(id, (key, unit));
+            touched.push(id);
         }
         touched
     }

@@ -9,9 +9,9 @@ use crate::{
 };
 use jobsheet_domain::{Action, EvidenceId, IntentId};
 use jobsheet_protocol::{Outcome, limits};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use std::collections::HashSet;
 
 /// A record of the history is a list of these.
 #[derive(Serialize)]
@@ -35,7 +35,7 @@ impl State {
         let mut lines = Vec::from_iter(new.map(|entry| Line::Applied(entry)));
         let rejected = reply.receipts.iter();
         let rejected = rejected.filter(|receipt| receipt.outcome != Outcome::Applied);
-        let rejected = HashSet::<IntentId>::from_iter(rejected.map(|receipt| receipt.id));
+        let rejected = FxHashSet::<IntentId>::from_iter(rejected.map(|receipt| receipt.id));
         for entry in self.entries().filter(|entry| entry.is_resend) {
             let undone = entry.intent.id;
             if rejected.contains(&undone) {
@@ -102,8 +102,8 @@ impl State {
 }
 
 /// Each line by itself, so that a bad one costs no other.
-fn decode(history: &[String]) -> (Vec<Entry>, HashSet<IntentId>) {
-    let (mut applied, mut undone) = (Vec::new(), HashSet::new());
+fn decode(history: &[String]) -> (Vec<Entry>, FxHashSet<IntentId>) {
+    let (mut applied, mut undone) = (Vec::new(), FxHashSet::default());
     for record in history {
         for line in jobsheet_json::from_str::<Vec<&RawValue>>(record).unwrap_or_default() {
             match jobsheet_json::from_str::<Entry>(line.get()) {

@@ -3,7 +3,7 @@
 use crate::{Aside, Entry, State, change::Change, error::Halt, head::Fence};
 use jobsheet_domain::{IntentId, UnitId};
 use jobsheet_protocol::{Counter, SyncRequest, WIRE_VERSION, Withdrawal, limits};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 /// An entry is set aside once it has failed by itself this often: about half a minute of tries.
 const STRIKES_TO_SET_ASIDE: u32 = 6;
@@ -117,7 +117,7 @@ impl State {
     /// holds back the rest of its own job or record, and a job that is being put at its site.
     /// An upload holds back nothing.
     pub(crate) fn unblocked(&self) -> impl Iterator<Item = &Entry> {
-        let mut held_back: HashSet<UnitId> = HashSet::new();
+        let mut held_back: FxHashSet<UnitId> = FxHashSet::default();
         self.entries().filter(move |entry| {
             let is_stuck = |unit: UnitId| {
                 let mut unreadable = self.outbox.unreadable.iter();

@@ -8,10 +8,8 @@ use crate::{
 };
 use jobsheet_domain::{Action, Intent, IntentId, Rejection, UnitId, as_raised};
 use jobsheet_protocol::{Changes, Counter, Outcome, StallCause, SyncReply};
-use std::{
-    collections::{HashMap, HashSet},
-    convert::Infallible,
-};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::convert::Infallible;
 
 /// A reply whose units can be shared with the replica, so that planning twice copies none.
 pub(crate) type Reply = SyncReply<Unit, Unit>;
@@ -74,7 +72,7 @@ impl State {
 
     /// A job whose creation was applied, and of which the reply says nothing, is as it was raised.
     fn take_unechoed(&self, applied: &[&Entry], removed: &[UnitId], change: &mut Change) {
-        let removed: HashSet<UnitId> = removed.iter().copied().collect();
+        let removed: FxHashSet<UnitId> = removed.iter().copied().collect();
         for intent in applied.iter().map(|entry| &entry.intent) {
             if !change.units.contains_key(&intent.unit)
                 && !removed.contains(&intent.unit)
@@ -90,7 +88,8 @@ impl State {
     /// Takes each entry with a receipt out of the outbox, and gives those that were applied.
     fn retire(&self, reply: &Reply, change: &mut Change) -> Vec<&Entry> {
         let receipts = reply.receipts.iter();
-        let outcomes: HashMap<IntentId, &Outcome> = receipts.map(|r| (r.id, &r.outcome)).collect();
+        let outcomes: FxHashMap<IntentId, &Outcome> =
+            receipts.map(|r| (r.id, &r.outcome)).collect();
         let mut applied = Vec::new();
         let mut rejected = Vec::new();
         for entry in self.entries() {
@@ -126,8 +125,8 @@ impl State {
     }
 
     fn raise_attention(&self, rejected: Vec<(&Entry, &Rejection)>, change: &mut Change) {
-        let mut items: HashMap<UnitId, Vec<Attention>> = HashMap::new();
-        let mut changed: HashSet<Counter> = HashSet::new();
+        let mut items: FxHashMap<UnitId, Vec<Attention>> = FxHashMap::default();
+        let mut changed: FxHashSet<Counter> = FxHashSet::default();
         for (entry, rejection) in rejected {
             let unit = entry.intent.unit;
             let of_unit = items.entry(unit).or_insert_with(|| {
@@ -159,7 +158,7 @@ impl State {
     /// An applied intent must not vanish from the screen just because its row did not come back,
     /// as happens to an outdated app, to a departed job and to a site that no job is at yet.
     fn fold_unreturned(&self, applied: &[&Entry], reply: &Reply, change: &mut Change) {
-        let mut folded = HashMap::new();
+        let mut folded = FxHashMap::default();
         for entry in applied.iter().filter(|entry| !entry.is_resend) {
             let id = entry.intent.unit;
             let base = match (change.units.get(&id), self.replica.get(id)) {

@@ -12,7 +12,8 @@ use crate::{
 };
 use jobsheet_domain::{Actor, Audience, DeviceId, People, Person, UnitId};
 use jobsheet_protocol::{Counter, Profile};
-use std::collections::{BTreeMap, HashMap};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 pub struct State {
     pub(crate) profile: Profile,
@@ -25,7 +26,7 @@ pub struct State {
     pub(crate) unreadable_attention: Vec<Unreadable>,
     pub(crate) replica: Replica,
     /// The units that the outbox changes. Every other is read from the replica.
-    pub(crate) overlay: HashMap<UnitId, Unit>,
+    pub(crate) overlay: FxHashMap<UnitId, Unit>,
     pub(crate) record_index: RecordIndex,
     /// Whether every pack has been read, and not just today's.
     pub(crate) is_loaded: bool,
@@ -57,7 +58,7 @@ impl State {
             attention: BTreeMap::new(),
             unreadable_attention: Vec::new(),
             replica: Replica::default(),
-            overlay: HashMap::new(),
+            overlay: FxHashMap::default(),
             record_index: RecordIndex::default(),
             is_loaded: false,
             is_damaged: false,

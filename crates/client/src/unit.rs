@@ -83,6 +83,15 @@ impl Unit {
         }
     }
 
+    /// Whether both are one and the same row.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Job(one), Self::Job(other)) => Arc::ptr_eq(one, other),
+            (Self::Record(one), Self::Record(other)) => Arc::ptr_eq(one, other),
+            _ => false,
+        }
+    }
+
     pub fn as_job(&self) -> Option<&Arc<Row>> {
         match self {
             Self::Job(row) => Some(row),

@@ -153,7 +153,8 @@ fn snapshot(world: &World, device: &Device, state: &State) -> Changes {
         .oracle
         .borrow_mut()
         .answered(Some(device.owner.id), &sync, &response);
-    let reply: SyncReply = serde_json::from_str(&response.answer.body).expect("a first sync is answered");
+    let reply: SyncReply =
+        serde_json::from_str(&response.answer.body).expect("a first sync is answered");
     reply.changes.expect("a first sync has changes")
 }
 

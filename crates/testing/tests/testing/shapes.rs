@@ -91,7 +91,7 @@ fn shapes() -> Vec<Shape> {
         (
             "packs",
             number("crates/client/src/replica.rs", "FORMAT"),
-            types("client::StoredPack domain::Job domain::Record"),
+            types("client::Label domain::Job domain::Record"),
         ),
         (
             "server",
