@@ -53,7 +53,7 @@ export async function addStopwatch(context: BrowserContext): Promise<void> {
           subtree: true,
           childList: true,
           characterData: true,
-          attributeFilter: ["class"],
+          attributeFilter: ["class", "aria-pressed"],
         });
         check();
       });

@@ -48,13 +48,17 @@ export async function drain(profile: Profile, start: "online" | "probe"): Promis
   await watchRequests(tab);
   await tab.evaluate(
     (event) => {
-      // The app draws its reconnect jitter from this.
-      if (event === "online") addEventListener(event, () => (Math.random = () => 0), true);
-      addEventListener(event, () => (window.requests = []), { capture: true, once: true });
-      const drained = window.stopwatch.after(event, ".banner", "Up to date");
+      // The app draws its reconnect jitter from this. Its own listener for `online` runs before
+      // any that is added here, which is also why the time counts from the event's own stamp.
+      Math.random = () => 0;
+      const began = new Promise<number>((resolve) => {
+        addEventListener(event, ({ timeStamp }) => resolve(timeStamp), true);
+      });
+      const ended = began.then(() => window.stopwatch.seen(".banner", "Up to date"));
+      const span = Promise.all([began, ended]);
       window.laps.push(
-        drained,
-        drained.then(() => window.requests.length),
+        span.then(([beganMs, endedMs]) => endedMs - beganMs),
+        span.then(([beganMs]) => window.requests.filter((it) => it.startMs >= beganMs).length),
       );
     },
     start === "online" ? "online" : "click",

@@ -30,6 +30,7 @@ export class Timings {
       do samples.push(await trial(samples.length));
       while (!manner.isOnce && samples.length < REPEATS && Math.min(...samples) < LONG_MS);
       this.rows.set(name, { ms: median(samples), isBulk: manner.isBulk ?? false });
+      console.error(`${name}: ${median(samples).toFixed(1)} ms`);
     } catch (error) {
       console.error(`${name} failed:`, error);
       this.failed.push(name);
