@@ -20,7 +20,7 @@ for (const { name, sizePx, marginPx, square } of ICONS) {
     .resize(sizePx - 2 * marginPx)
     .flatten(square && { background: BRAND })
     .extend({ ...margin, background: BRAND })
-    // Every device caches these, and a palette makes them a fraction of the size.
+    // A palette makes these a fraction of the size.
     .png({ palette: true, dither: 0, effort: 10, compressionLevel: 9 })
     .toFile(inCheckout(`public/icons/${name}-${sizePx}.png`));
 }

@@ -8,7 +8,7 @@ import { cachedPaths, clearHttpCache, loseCachedFiles, OFFICE_FILE, WASM } from 
 import { BUILT_APP, readBuild } from "../support/release.ts";
 
 /** Just above its present size, so that growth is noticed. docs/performance.md has the goal. */
-const BUDGET_BYTES = 805_000;
+const BUDGET_BYTES = 688_000;
 
 /** What an engineer's device holds. */
 const builtFiles = async () =>
@@ -126,8 +126,10 @@ test.describe("offline", () => {
     device.link.cut();
     expect(await reachable()).toEqual([false, false]);
     await expect(device.openTab("/api/welcome")).rejects.toThrow("net::ERR");
-    expect((await cachedPaths(tab)).sort()).toEqual(
-      (await builtFiles()).filter((path) => path !== "/sw.js").sort(),
+    // An icon is cached only if the browser has asked for it.
+    const isRequired = (path: string) => path !== "/sw.js" && !path.startsWith("/icons/");
+    expect((await cachedPaths(tab)).filter((path) => !path.startsWith("/icons/")).sort()).toEqual(
+      (await builtFiles()).filter(isRequired).sort(),
     );
   });
 

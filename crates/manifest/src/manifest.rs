@@ -4,6 +4,8 @@ use crate::{OFFICE_SCRIPT, OFFICE_WASM};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
+const ICONS: &str = "/icons/";
+
 /// The SHA-256 of a manifest's entries, in hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -44,9 +46,10 @@ impl Manifest {
         self.required().find(|entry| entry.path.ends_with(".wasm"))
     }
 
-    /// What every device holds.
+    /// What every device holds. An icon for the home screen is kept only once it is asked for.
     pub fn required(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| !entry.is_for_office())
+        let is_optional = |entry: &Entry| entry.is_for_office() || entry.path.starts_with(ICONS);
+        self.entries.iter().filter(move |entry| !is_optional(entry))
     }
 
     pub fn for_office(&self) -> impl Iterator<Item = &Entry> {

@@ -41,7 +41,7 @@ fn letterhead(Sheet { job, state, .. }: &Sheet) -> AnyView {
         Property::Registration,
     ];
     let contact = contact.map(get).into_iter().filter(|text| !text.is_empty());
-    let reference = job.id.to_string()[..REFERENCE_CHARS].to_uppercase();
+    let reference = job.id.to_string()[..REFERENCE_CHARS].to_ascii_uppercase();
     view! {
         <header>
             {logo} <div>
