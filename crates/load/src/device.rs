@@ -55,11 +55,23 @@ impl Device {
         }))
     }
 
-    pub async fn create_jobs(&mut self, count: usize) -> Result<()> {
+    /// Has the first of `devices` make its first sync, and leaves the others as theirs would. While
+    /// there are no jobs, each would be sent the same thing: the list of thousands of people.
+    pub async fn start_all(devices: &mut [Self]) -> Result<()> {
+        if let [first, others @ ..] = devices {
+            first.sync(Vec::new()).await?;
+            for device in others {
+                device.cursor.clone_from(&first.cursor);
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn create_jobs(&mut self, ids: &[Uuid]) -> Result<()> {
         let mut batch = Vec::new();
-        for _ in 0..count {
+        for &id in ids {
             let action = work::new_job(self.sign_in.user, &mut self.dice);
-            batch.push(self.seal(None, action));
+            batch.push(self.seal(id, None, action));
         }
         self.jobs.extend(batch.iter().map(|intent| intent.unit));
         self.sync(batch).await
@@ -68,17 +80,18 @@ impl Device {
     /// One new job, and then evidence on two of the engineer's others, picked at random.
     pub async fn record_work(&mut self, intents: u32) -> Result<()> {
         let creation = work::new_job(self.sign_in.user, &mut self.dice);
-        let mut batch = vec![self.seal(None, creation)];
+        let mut batch = vec![self.seal(Uuid::new_v4(), None, creation)];
         let jobs = [(); 2].map(|()| self.jobs[self.dice.usize(..self.jobs.len())]);
         for number in 1..intents {
             let action = work::evidence(&mut self.dice);
-            batch.push(self.seal(Some(jobs[usize::from(number > intents / 2)]), action));
+            let job = jobs[usize::from(number > intents / 2)];
+            batch.push(self.seal(Uuid::new_v4(), Some(job), action));
         }
         self.sync(batch).await
     }
 
-    fn seal(&mut self, job: Option<UnitId>, action: Action) -> Envelope {
-        let id = IntentId(Uuid::new_v4());
+    fn seal(&mut self, id: Uuid, job: Option<UnitId>, action: Action) -> Envelope {
+        let id = IntentId(id);
         self.counter += 1;
         let intent = Intent {
             id,

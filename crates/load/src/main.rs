@@ -11,11 +11,13 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use database::Database;
 use device::Device;
+use fastrand::Rng;
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use serde_json::{Value, json};
 use server::Server;
 use std::{path::PathBuf, time::Duration};
 use tokio::time::{Instant, sleep_until};
+use uuid::Uuid;
 
 const BATCH_INTENTS: u32 = 10;
 /// The devices take turns at this many, so that no engineer's jobs lie together on disk.
@@ -52,11 +54,12 @@ async fn main() -> Result<()> {
     let server = Server::start(&options.server, folder.path(), url)?;
     let database = Database::open(folder.path(), url).await?;
     let mut devices = Vec::new();
-    let mut dice = fastrand::Rng::with_seed(options.seed);
+    let mut dice = Rng::with_seed(options.seed);
     for sign_in in database.hire(options.devices).await? {
         devices.push(Device::connect(server.address, sign_in, dice.fork()).await?);
     }
-    fill(&mut devices, options.jobs).await?;
+    Device::start_all(&mut devices).await?;
+    fill(&mut devices, options.jobs, &mut dice).await?;
     let streams = try_join_all(devices.iter().map(Device::listen)).await?;
 
     eprintln!("Sending {} intents a second", options.rate);
@@ -93,16 +96,30 @@ async fn main() -> Result<()> {
     Ok(())
 }
 
-async fn fill(devices: &mut [Device], jobs: usize) -> Result<()> {
+async fn fill(devices: &mut [Device], jobs: usize, dice: &mut Rng) -> Result<()> {
     let each = jobs.div_ceil(devices.len()).max(1);
     for done in (0..each).step_by(SEEDING_JOBS) {
         eprintln!("Creating jobs: {} so far", done * devices.len());
         let count = SEEDING_JOBS.min(each - done);
-        let creations = stream::iter(&mut *devices).map(|device| device.create_jobs(count));
+        let ids = nearly_sorted_ids(count * devices.len(), dice);
+        dice.shuffle(devices);
+        let turns = stream::iter(devices.iter_mut().zip(ids.chunks(count)));
+        let creations = turns.map(|(device, ids)| device.create_jobs(ids));
         let creations = creations.buffer_unordered(SEEDING_REQUESTS);
         creations.try_collect::<()>().await?;
     }
     Ok(())
+}
+
+/// Random ids, in an order that has the server write each page of an index a few times in a round,
+/// and not once for each id. It is loose enough that one request's ids fall on different pages.
+fn nearly_sorted_ids(count: usize, dice: &mut Rng) -> Vec<Uuid> {
+    let mut ids = Vec::from_iter((0..count).map(|_| Uuid::new_v4()));
+    ids.sort_unstable();
+    for window in ids.chunks_mut(SEEDING_JOBS * SEEDING_REQUESTS) {
+        dice.shuffle(window);
+    }
+    ids
 }
 
 /// Gives each batch's wait, and the time that they all took. A wait counts from when the batch was

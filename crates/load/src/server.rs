@@ -22,7 +22,10 @@ impl Server {
         let mut command = Command::new(binary);
         command.args(["serve", "--listen", "127.0.0.1:0", "--data"]);
         command.arg(folder).stdout(Stdio::piped());
-        command.args(database_url.map(|url| format!("--database-url={url}")));
+        if let Some(url) = database_url {
+            let photos = format!("file://{}", folder.display());
+            command.args(["--database-url", url, "--photos-url", &photos]);
+        }
         let mut process = command.stderr(File::create(&log)?).spawn()?;
         let output = BufReader::new(process.stdout.take().context("no output")?);
         let mut lines = output.lines().map_while(Result::ok);
