@@ -73,7 +73,7 @@ fn api(server: &Server) -> Router {
         .method_not_allowed_fallback(not_found)
         .layer(from_fn(guard::refuse_cross_site))
         // Outside that guard, as no cookie can write there.
-        .merge(v1::router(server).layer(from_fn_with_state(server.clone(), limit::limit_api)))
+        .merge(v1::router(server))
         // Its default predicate leaves event streams and images alone.
         .layer(
             CompressionLayer::new()

@@ -5,10 +5,10 @@ use crate::{
     Server,
     accounts::secret,
     commit::Author,
-    http::{caller::Caller, guard::is_from_elsewhere},
+    http::{caller::Caller, guard::is_from_elsewhere, limit},
     store::{
         sessions::{self, Standing},
-        tokens,
+        tokens::{self, Token},
     },
 };
 use axum::{
@@ -19,6 +19,25 @@ use axum::{
 };
 use jobsheet_domain::Person;
 
+enum Identity {
+    Token(Token),
+    Browser(Person),
+}
+
+/// For a route that admits anyone: a caller who is known still pays for the request.
+pub struct Charged;
+
+impl FromRequestParts<Server> for Charged {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> Result<Self, Problem> {
+        match identify(server, parts).await {
+            Err(limited @ Problem::RateLimited { .. }) => Err(limited),
+            _ => Ok(Self),
+        }
+    }
+}
+
 /// Gives the handler an [`Author`] if the caller may write.
 pub async fn admit(
     State(server): State<Server>,
@@ -26,20 +45,19 @@ pub async fn admit(
     next: Next,
 ) -> Result<Response, Problem> {
     let (mut parts, body) = request.into_parts();
-    let person = match bearer(&parts.headers) {
-        Some(offered) => {
-            let token = tokens::find(&server.store, &secret::digest(offered)).await?;
-            let token = token.filter(|token| !token.account.person.is_disabled);
-            let token = token.ok_or(Problem::Unauthorized)?;
+    let is_reading = parts.method.is_safe();
+    let person = match identify(&server, &mut parts).await? {
+        Identity::Token(token) if !token.account.person.is_disabled => {
             if !token.is_read_only {
                 let (user, device) = (token.account.person.id, token.id);
                 parts.extensions.insert(Author { user, device });
-            } else if !parts.method.is_safe() {
+            } else if !is_reading {
                 return Err(Problem::Forbidden("the token is read-only"));
             }
             token.account.person
         }
-        None => signed_in_reader(&server, &mut parts).await?,
+        Identity::Browser(person) if is_reading && !is_from_elsewhere(&parts.headers) => person,
+        _ => return Err(Problem::Unauthorized),
     };
     if !person.role.is_office() {
         return Err(Problem::Forbidden("the user is not in the office"));
@@ -54,12 +72,26 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-async fn signed_in_reader(server: &Server, parts: &mut Parts) -> Result<Person, Problem> {
-    let cookie = Caller::from_request_parts(parts, server).await?.token;
-    let cookie = cookie.filter(|_| parts.method.is_safe() && !is_from_elsewhere(&parts.headers));
-    let hash = secret::digest(&cookie.ok_or(Problem::Unauthorized)?);
-    match sessions::find(&server.store, &hash, server.clock.now_ms()).await? {
-        Standing::Live(session) => Ok(session.account.person),
-        _ => Err(Problem::Unauthorized),
-    }
+/// Finds who is calling, and charges them for the request.
+async fn identify(server: &Server, parts: &mut Parts) -> Result<Identity, Problem> {
+    let (hash, user, identity) = if let Some(offered) = bearer(&parts.headers) {
+        let hash = secret::digest(offered);
+        let token = tokens::find(&server.store, &hash).await?;
+        (
+            hash,
+            None,
+            Identity::Token(token.ok_or(Problem::Unauthorized)?),
+        )
+    } else {
+        let cookie = Caller::from_request_parts(parts, server).await?.token;
+        let hash = secret::digest(&cookie.ok_or(Problem::Unauthorized)?);
+        let standing = sessions::find(&server.store, &hash, server.clock.now_ms()).await?;
+        let Standing::Live(session) = standing else {
+            return Err(Problem::Unauthorized);
+        };
+        let person = session.account.person;
+        (hash, Some(person.id), Identity::Browser(person))
+    };
+    limit::charge(server, &hash, user).map_err(|wait_s| Problem::RateLimited { wait_s })?;
+    Ok(identity)
 }

@@ -16,6 +16,7 @@ mod route;
 pub use problem::Problem;
 
 use crate::Server;
+use access::Charged;
 use axum::{Json, Router, middleware::from_fn_with_state, routing::any};
 use jobsheet_domain::{Job, Person, Record};
 use page::{Page, Paging};
@@ -74,7 +75,7 @@ fn routes() -> Vec<Route> {
         Route::post::<intents::NewIntent, _, _>("/intents", intents::submit)
             .named("submitIntent", "Create or change a job or a record")
             .gives::<intents::Applied>(),
-        Route::get("/openapi.json", async || Json(&*DESCRIPTION))
+        Route::get("/openapi.json", async |_: Charged| Json(&*DESCRIPTION))
             .named("getOpenApi", "Read this document")
             .gives::<Value>()
             .public(),
@@ -92,7 +93,10 @@ pub fn router(server: &Server) -> Router<Server> {
         router = router.route(&route.path, handler);
     }
     for rest in ["", "/", "/{*unknown}"] {
-        router = router.route(&format!("{ROOT}{rest}"), any(async || Problem::NotFound));
+        router = router.route(
+            &format!("{ROOT}{rest}"),
+            any(async |_: Charged| Problem::NotFound),
+        );
     }
-    router.method_not_allowed_fallback(async || Problem::MethodNotAllowed)
+    router.method_not_allowed_fallback(async |_: Charged| Problem::MethodNotAllowed)
 }

@@ -31,6 +31,7 @@ pub enum Problem {
     TooLarge { max_bytes: usize },
     KeyReused,
     Rejected(Rejection),
+    RateLimited { wait_s: u32 },
     Unavailable,
 }
 
@@ -69,6 +70,11 @@ impl Problem {
             Self::TooLarge { .. } => (413, "too_large", "The body is too large"),
             Self::KeyReused => (422, "key_reused", "The key was used for another intent"),
             Self::Rejected(_) => (422, "rejected", "The intent was rejected"),
+            Self::RateLimited { .. } => (
+                429,
+                "rate_limited",
+                "Too many requests; wait for Retry-After",
+            ),
             Self::Unavailable => (503, "unavailable", "The request may work later"),
         };
         let (detail, rejection) = match self {
@@ -91,12 +97,15 @@ impl Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let challenge = matches!(self, Self::Unauthorized);
-        let challenge = AppendHeaders(challenge.then_some((header::WWW_AUTHENTICATE, "Bearer")));
+        let advice = AppendHeaders(match self {
+            Self::Unauthorized => Some((header::WWW_AUTHENTICATE, "Bearer".into())),
+            Self::RateLimited { wait_s } => Some((header::RETRY_AFTER, wait_s.to_string())),
+            _ => None,
+        });
         let details = self.details();
         let status = StatusCode::from_u16(details.status).expect("each status is a real one");
         let media_type = [(header::CONTENT_TYPE, PROBLEM_JSON)];
-        (status, media_type, challenge, Json(details)).into_response()
+        (status, media_type, advice, Json(details)).into_response()
     }
 }
 
