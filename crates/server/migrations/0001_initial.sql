@@ -93,6 +93,8 @@ CREATE TABLE devices (
     reported_ms  BIGINT
 );
 
+CREATE INDEX devices_by_user ON devices (user_id);
+
 -- Each device that a session has synced as. A browser whose data is cleared keeps its cookie.
 CREATE TABLE session_devices (
     token_hash TEXT NOT NULL REFERENCES sessions (token_hash) ON DELETE CASCADE,
@@ -129,14 +131,16 @@ CREATE INDEX services ON records (id) WHERE is_service;
 -- A row that is not present shows that the audience once held the unit, or created it.
 CREATE TABLE feed (
     -- An engineer's id, 'office', or one of the two that are everyone's: 'shared' and 'catalogue'.
-    audience TEXT    NOT NULL,
-    unit_id  TEXT    NOT NULL,
-    version  BIGINT  NOT NULL,
-    present  BOOLEAN NOT NULL,
+    audience     TEXT    NOT NULL,
+    unit_id      TEXT    NOT NULL,
+    version      BIGINT  NOT NULL,
+    present      BOOLEAN NOT NULL,
+    -- Every change since this is the engineer's own work.
+    news_version BIGINT  NOT NULL DEFAULT 0,
     PRIMARY KEY (unit_id, audience)
 );
 
-CREATE INDEX feed_by_version ON feed (audience, version, present);
+CREATE INDEX feed_by_version ON feed (audience, version, present, news_version);
 
 -- Both the receipts and the audit trail. A withdrawal has no action and no done_ms.
 CREATE TABLE audit (

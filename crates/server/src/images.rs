@@ -6,14 +6,17 @@ use crate::{
 };
 use axum::body::Bytes;
 use futures::TryStreamExt;
-use jobsheet_domain::{Audience, Digest, JobId, Life, Person};
-use jobsheet_protocol::{ApiError, limits::IMAGE_BYTES};
+use jobsheet_domain::{Action, Audience, Digest, Intent, JobId, Life, Person};
+use jobsheet_protocol::{ApiError, Stall, StallCause, limits::IMAGE_BYTES};
 use object_store::{
     ObjectStore, ObjectStoreExt, local::LocalFileSystem, memory::InMemory, path::Path as Key,
 };
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Duration};
+use tokio::time::{Instant, timeout_at};
 
 const JPEG_START: [u8; 3] = [0xff, 0xd8, 0xff];
+/// For all of one request's photos. A device that waits 15 s gives up, and gets no receipts.
+const LOOK_UP_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Images(Arc<dyn ObjectStore>);
@@ -42,11 +45,29 @@ impl Images {
         Ok(files.try_collect().await?)
     }
 
-    pub async fn has_both(
-        &self,
-        job: JobId,
-        files: &jobsheet_domain::Images,
-    ) -> Result<bool, Error> {
+    /// The first `PhotoStored` among `intents` whose files are not found in time, and its position.
+    pub async fn first_unproven(&self, intents: &[&Intent]) -> Option<(usize, Stall)> {
+        let deadline = Instant::now() + LOOK_UP_TIME;
+        for (at, intent) in intents.iter().enumerate() {
+            let Some(files) = claimed_files(intent) else {
+                continue;
+            };
+            let found = timeout_at(deadline, self.has_both(intent.unit.job(), files)).await;
+            let cause = match found.unwrap_or_else(|late| Err(late.into())) {
+                Ok(true) => continue,
+                Ok(false) => StallCause::LacksImages,
+                Err(error) => {
+                    tracing::error!(%error, intent = %intent.id, "cannot look for a photo");
+                    StallCause::Transient
+                }
+            };
+            let id = intent.id;
+            return Some((at, Stall { id, cause }));
+        }
+        None
+    }
+
+    async fn has_both(&self, job: JobId, files: &jobsheet_domain::Images) -> anyhow::Result<bool> {
         let [one, other] = files.both().map(|digest| key(job, digest));
         match futures::try_join!(self.0.head(&one), self.0.head(&other)) {
             Err(object_store::Error::NotFound { .. }) => Ok(false),
@@ -90,6 +111,14 @@ impl Images {
     }
 }
 
+/// The files that `intent` says the server has.
+pub fn claimed_files(intent: &Intent) -> Option<&jobsheet_domain::Images> {
+    match &intent.action {
+        Action::PhotoStored(files) => Some(files),
+        _ => None,
+    }
+}
+
 pub fn is_acceptable(bytes: &[u8]) -> bool {
     bytes.starts_with(&JPEG_START) && bytes.len() <= IMAGE_BYTES
 }
@@ -126,4 +155,35 @@ pub async fn may_see(
     let audience = Audience::of(person.id, person.role);
     let mut found = jobs::load(db, &[job.into()]).await?.into_values();
     Ok(found.any(|job| job.is_for(audience) && job.has_image(digest)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use jobsheet_domain::IntentId;
+    use object_store::throttle::{ThrottleConfig, ThrottledStore};
+    use uuid::Uuid;
+
+    #[tokio::test(start_paused = true)]
+    async fn slow_storage_has_one_allowance_of_time_for_all_of_a_batch() {
+        let config = ThrottleConfig {
+            wait_get_per_call: LOOK_UP_TIME * 2 / 5,
+            ..ThrottleConfig::default()
+        };
+        let images = Images(Arc::new(ThrottledStore::new(InMemory::new(), config)));
+        let (job, digest) = (JobId(Uuid::max()), Digest::of(&JPEG_START));
+        images.put(job, &digest, JPEG_START.into()).await.unwrap();
+        let claims = [0, 1, 2, 3].map(|number| Intent {
+            id: IntentId(Uuid::from_u128(number)),
+            unit: job.into(),
+            done_ms: 0,
+            action: Action::PhotoStored(jobsheet_domain::Images {
+                full: Digest::of(&JPEG_START),
+                thumbnail: Digest::of(&JPEG_START),
+            }),
+        });
+        let (id, cause) = (claims[2].id, StallCause::Transient);
+        let unproven = images.first_unproven(&claims.each_ref()).await;
+        assert_eq!(unproven, Some((2, Stall { id, cause })));
+    }
 }

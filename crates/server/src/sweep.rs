@@ -69,6 +69,7 @@ async fn retire_chunk(store: &Store, now_ms: i64) -> store::Result<bool> {
             unit,
             version,
             is_present: false,
+            is_own_work: false,
         }));
         if let Some(site) = site {
             sites.touch(site).may_lose_holders = true;

@@ -4,6 +4,7 @@ use super::{Author, Entry, Sites, Submission, resent::apply_in_any_order};
 use crate::store::{
     feed::{Feed, FeedRow},
     history::Version,
+    jobs::Keys,
 };
 use jobsheet_domain::{
     Action, Actor, Audience, Intent, IntentId, Job, People, Record, Rejection, Role, UnitId,
@@ -17,8 +18,6 @@ use std::{
 
 /// What is stored about a batch's intents and units, read under the counter lock.
 pub struct Facts {
-    /// The last version that has been issued.
-    pub version: Version,
     pub people: Arc<People>,
     /// The author's, now.
     pub role: Role,
@@ -40,6 +39,8 @@ pub struct Plan<'a> {
     /// For those that had not been decided before, in order.
     pub decisions: Vec<Decision<'a>>,
     pub jobs: Vec<Job>,
+    /// For those of the jobs that were there before.
+    pub stored_keys: HashMap<UnitId, Keys>,
     pub records: Vec<Record>,
     /// For every unit but the sites, whose holders depend on jobs outside the batch.
     pub feed: Vec<FeedRow>,
@@ -48,6 +49,7 @@ pub struct Plan<'a> {
 
 /// A new row of the audit trail.
 pub struct Decision<'a> {
+    pub author: Author,
     pub submission: &'a Submission,
     pub kind: &'static str,
     pub version: Version,
@@ -56,9 +58,13 @@ pub struct Decision<'a> {
     pub resolves: Option<IntentId>,
 }
 
-pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
+/// `version` is the last that has been issued.
+pub fn decide(facts: Facts, version: Version, author: Author, batch: &[Submission]) -> Plan<'_> {
+    let keys = facts.jobs.iter().map(|(unit, job)| (*unit, Keys::of(job)));
+    let stored_keys = keys.collect();
     let mut decider = Decider {
         facts,
+        version,
         author,
         changed_jobs: BTreeMap::new(),
         changed_records: BTreeMap::new(),
@@ -68,6 +74,7 @@ pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
     let outcomes = batch.iter().map_while(|one| decider.outcome(one)).collect();
     Plan {
         outcomes,
+        stored_keys,
         ..decider.finish()
     }
 }
@@ -75,6 +82,7 @@ pub fn decide(facts: Facts, author: Author, batch: &[Submission]) -> Plan<'_> {
 /// Keeps `facts` up to date as it goes, so that a batch decides as its intents would one by one.
 struct Decider<'a> {
     facts: Facts,
+    version: Version,
     author: Author,
     changed_jobs: BTreeMap<UnitId, Change>,
     /// Each with the version of the last intent applied.
@@ -90,6 +98,8 @@ struct Change {
     version: Version,
     /// Everyone whom the job was for at any point in the batch.
     audiences: BTreeSet<Audience>,
+    /// Whether at any point the job was there, and not for the author as an engineer.
+    was_anothers: bool,
 }
 
 impl<'a> Decider<'a> {
@@ -105,16 +115,16 @@ impl<'a> Decider<'a> {
         if let Some(entry) = self.facts.entries.get(&submission.id()) {
             return entry.answer(self.author.user, submission);
         }
-        let version = self.facts.version + 1;
-        let opened = submission.envelope().map(|envelope| envelope.open());
-        let (kind, result) = match &opened {
+        let version = self.version + 1;
+        let opened = submission.open();
+        let (kind, result) = match opened {
             Some(Ok(intent)) => (intent.action.kind(), self.apply(intent, version)),
             Some(Err(Unopened::TooNew)) => return None,
             Some(Err(Unopened::Malformed)) => ("malformed", Err(Rejection::Malformed)),
             None => ("withdrawal", Err(Rejection::Withdrawn)),
         };
-        let resolves = match opened.and_then(Result::ok).map(|intent| intent.action) {
-            Some(Action::Resolve { rejected, .. }) if result.is_ok() => Some(rejected),
+        let resolves = match opened.and_then(Result::ok).map(|intent| &intent.action) {
+            Some(Action::Resolve { rejected, .. }) if result.is_ok() => Some(*rejected),
             _ => None,
         };
         let outcome = result.map_or_else(Outcome::Rejected, |()| Outcome::Applied);
@@ -123,9 +133,10 @@ impl<'a> Decider<'a> {
             submission: submission.clone(),
             outcome: outcome.clone(),
         };
-        self.facts.version = version;
+        self.version = version;
         self.facts.entries.insert(submission.id(), entry);
         self.plan.decisions.push(Decision {
+            author: self.author,
             submission,
             kind,
             version,
@@ -154,12 +165,15 @@ impl<'a> Decider<'a> {
         let unit = intent.unit;
         let mut slot = self.facts.jobs.remove(&unit);
         let audiences = slot.as_ref().map(Job::audiences).unwrap_or_default();
+        let author = Audience::Engineer(self.author.user);
+        let was_anothers = slot.as_ref().is_some_and(|job| !job.is_for(author));
         let site = slot.as_ref().and_then(Job::site);
         let result = apply_in_any_order(&mut slot, intent, self.actor(intent), &self.facts);
         let Some(job) = slot else { return result };
         if result.is_ok() {
             let change = self.changed_jobs.entry(unit).or_default();
             change.version = version;
+            change.was_anothers |= was_anothers;
             change.audiences.extend(&audiences);
             change.audiences.extend(job.audiences());
             for site in site.into_iter().chain(job.site()) {
@@ -170,7 +184,7 @@ impl<'a> Decider<'a> {
             {
                 self.plan.sites.touch(site).may_lose_holders = true;
             }
-            if job.is_for(Audience::Engineer(self.author.user)) {
+            if job.is_for(author) {
                 self.facts.held.insert(unit);
             }
         }
@@ -208,6 +222,7 @@ impl<'a> Decider<'a> {
     }
 
     fn finish(mut self) -> Plan<'a> {
+        let author = Audience::Engineer(self.author.user);
         for (unit, change) in self.changed_jobs {
             let job = self
                 .facts
@@ -219,6 +234,7 @@ impl<'a> Decider<'a> {
                 unit,
                 version: change.version,
                 is_present: job.is_for(audience),
+                is_own_work: audience == author && !change.was_anothers,
             });
             self.plan.feed.extend(rows);
             self.plan.jobs.push(job);
@@ -233,6 +249,7 @@ impl<'a> Decider<'a> {
                     unit,
                     version,
                     is_present: true,
+                    is_own_work: false,
                 }),
             }
             self.plan.records.push(record);

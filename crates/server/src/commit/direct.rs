@@ -23,7 +23,7 @@ pub async fn commit_intents(
     intents: &[Intent],
     now_ms: i64,
 ) -> Vec<Outcome> {
-    let seal = |(counter, intent)| Submission::Intent(Envelope::new(counter, intent));
+    let seal = |(counter, intent)| Submission::from(Envelope::new(counter, intent));
     let batch = Vec::from_iter((1..).zip(intents).map(seal));
     commit(store, author, &batch, now_ms).await
 }

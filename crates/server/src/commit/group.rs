@@ -1,90 +1,87 @@
-//! Sharing one transaction, and so one flush, among the small batches that wait for the lock.
+//! One transaction for one batch or several. Batches that cannot affect each other are read and
+//! written together, as each statement is a round trip to PostgreSQL.
 
-use super::{Author, Submission, stage};
-use crate::store::{self, Store, history::Writing};
+use super::{
+    Batch,
+    decide::{Plan, decide},
+    facts, old_imports,
+};
+use crate::store::{
+    self, Connection, audit, feed,
+    history::{Notice, Writing},
+    jobs, records,
+};
 use jobsheet_protocol::Outcome;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use tokio::sync::oneshot;
+use std::collections::HashSet;
 
-/// A larger batch gains little from company, and would keep it waiting.
-pub const MOST_SUBMISSIONS: usize = 100;
-/// In one transaction, so that the first to arrive is not held up for long.
-const MOST_BATCHES: usize = 64;
-
-#[derive(Default)]
-pub struct Queue(Mutex<Vec<Waiting>>);
-
-struct Waiting {
-    author: Author,
-    batch: Vec<Submission>,
-    now_ms: i64,
-    /// Dropped if the group fails.
-    answer: oneshot::Sender<Vec<Outcome>>,
-}
-
-/// Whoever gets the lock first commits for the others too. Gives `None` if the group could not be
-/// stored, whichever batch was to blame, and an error if the lock could not be had.
-pub async fn commit(
-    store: &Store,
-    author: Author,
-    batch: &[Submission],
-    now_ms: i64,
-) -> store::Result<Option<Vec<Outcome>>> {
-    let (answer, mut answered) = oneshot::channel();
-    store.waiting.join(Waiting {
-        author,
-        batch: batch.to_vec(),
-        now_ms,
-        answer,
-    });
-    loop {
-        let writing = tokio::select! {
-            biased;
-            outcomes = &mut answered => return Ok(outcomes.ok()),
-            writing = store.write() => writing?,
-        };
-        let group = store.waiting.take_group();
-        if let Ok(decided) = attempt(writing, &group).await {
-            for (waiting, outcomes) in group.into_iter().zip(decided) {
-                // If its request has gone, a repeat will get the receipts.
-                let _ = waiting.answer.send(outcomes);
-            }
-        }
-    }
-}
-
-async fn attempt(mut writing: Writing<'_>, group: &[Waiting]) -> store::Result<Vec<Vec<Outcome>>> {
-    let mut decided = Vec::new();
-    for it in group {
-        decided.push(stage(&mut writing, it.author, &it.batch, it.now_ms).await?);
+/// All of `batches`, or none of them. Gives each one's outcomes.
+pub async fn attempt(
+    mut writing: Writing<'_>,
+    batches: Vec<Batch>,
+) -> store::Result<Vec<Vec<Outcome>>> {
+    let (mut outcomes, mut rest) = (Vec::new(), batches.as_slice());
+    while !rest.is_empty() {
+        let round;
+        (round, rest) = rest.split_at(independent(rest));
+        outcomes.extend(stage(&mut writing, round).await?);
     }
     writing.finish().await?;
-    Ok(decided)
+    Ok(outcomes)
 }
 
-impl Waiting {
-    fn is_wanted(&self) -> bool {
-        !self.answer.is_closed()
+/// How many at the front can be decided from one reading, as they would be one by one.
+fn independent(batches: &[Batch]) -> usize {
+    let mut named = HashSet::new();
+    for (at, pair) in batches.windows(2).enumerate() {
+        named.extend(pair[0].names());
+        if pair[1].may_read_sites() || pair[1].names().any(|it| named.contains(&it)) {
+            return at + 1;
+        }
     }
+    batches.len()
 }
 
-impl Queue {
-    fn join(&self, waiting: Waiting) {
-        let mut queue = self.lock();
-        // Or they would pile up for as long as the lock cannot be had.
-        queue.retain(Waiting::is_wanted);
-        queue.push(waiting);
+/// Decides `round` and writes what follows, which counts only once the transaction is finished.
+async fn stage(writing: &mut Writing<'_>, round: &[Batch]) -> store::Result<Vec<Vec<Outcome>>> {
+    let (mut plans, mut version) = (Vec::new(), writing.version);
+    for (batch, facts) in round.iter().zip(facts::load(writing, round).await?) {
+        let mut plan = decide(facts, version, batch.author, &batch.submissions);
+        old_imports::withhold(&mut plan, batch.now_ms);
+        version = plan.decisions.last().map_or(version, |it| it.version);
+        plans.push(plan);
     }
+    save(writing.db(), round, &plans).await?;
+    let mut outcomes = Vec::new();
+    for (batch, mut plan) in round.iter().zip(plans) {
+        if let Some(last) = plan.decisions.last() {
+            let site_rows = plan.sites.follow_jobs(writing.db(), &plan.jobs, version);
+            let site_rows = site_rows.await?;
+            let end = site_rows.last().map_or(last.version, |row| row.version);
+            version = version.max(end);
+            plan.feed.extend(site_rows);
+            writing.advance(end, Notice::of(Some(batch.author.device), &plan.feed));
+            let decided = plan.decisions.into_iter().map(|it| it.outcome);
+            writing.decided.extend(decided);
+        }
+        outcomes.push(plan.outcomes);
+    }
+    Ok(outcomes)
+}
 
-    /// The oldest batches whose senders still wait for them.
-    fn take_group(&self) -> Vec<Waiting> {
-        let mut queue = self.lock();
-        queue.retain(Waiting::is_wanted);
-        let count = queue.len().min(MOST_BATCHES);
-        queue.drain(..count).collect()
+async fn save(db: &mut Connection, round: &[Batch], plans: &[Plan<'_>]) -> store::Result<()> {
+    let (mut decisions, mut changed) = (Vec::new(), Vec::new());
+    for (&Batch { now_ms, .. }, plan) in round.iter().zip(plans) {
+        decisions.extend(plan.decisions.iter().map(|it| (it, now_ms)));
+        changed.extend(plan.jobs.iter().map(|job| jobs::Changed {
+            job,
+            stored: plan.stored_keys.get(&job.id.into()),
+            now_ms,
+        }));
     }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Waiting>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    let records = Vec::from_iter(plans.iter().flat_map(|plan| &plan.records));
+    let rows = Vec::from_iter(plans.iter().flat_map(|plan| &plan.feed).copied());
+    audit::insert(db, &decisions).await?;
+    jobs::save(db, &changed).await?;
+    records::save(db, &records).await?;
+    feed::save(db, &rows).await
 }

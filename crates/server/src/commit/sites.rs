@@ -51,7 +51,8 @@ impl Sites {
             }
         }
         let jobs = earlier.values().chain(changed).map(|job| (job.id, job));
-        records::save(db, &self.update_histories(&mut sites, &jobs.collect())).await?;
+        let updated = self.update_histories(&mut sites, &jobs.collect());
+        records::save(db, &Vec::from_iter(&updated)).await?;
         self.update_feeds(db, changed, version).await
     }
 
@@ -114,6 +115,7 @@ impl Sites {
                 unit,
                 version,
                 is_present: after.contains(&audience),
+                is_own_work: false,
             }));
         }
         feed::save(db, &rows).await?;

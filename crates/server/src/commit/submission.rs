@@ -1,7 +1,8 @@
 //! What the commit path is given, and how it recognises a repeat.
 
-use jobsheet_domain::{Action, DeviceId, IntentId, NewJob, Rejection, UnitId, UserId};
+use jobsheet_domain::{Action, DeviceId, Intent, IntentId, NewJob, Rejection, UnitId, UserId};
 use jobsheet_protocol::{Counter, Envelope, Outcome, Unopened, Withdrawal};
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Author {
@@ -11,7 +12,7 @@ pub struct Author {
 
 #[derive(Clone, Debug)]
 pub enum Submission {
-    Intent(Envelope),
+    Intent(Arc<Sent>),
     Withdrawal(Withdrawal),
     /// What retention has left of one of those, in an [`Entry`]. A withdrawal has no `done_ms`.
     Tombstone {
@@ -21,26 +22,38 @@ pub enum Submission {
     },
 }
 
+/// An envelope that is opened at most once, however many look inside.
+#[derive(Debug)]
+pub struct Sent {
+    envelope: Envelope,
+    opened: OnceLock<Result<Intent, Unopened>>,
+}
+
+impl From<Envelope> for Submission {
+    fn from(envelope: Envelope) -> Self {
+        let opened = OnceLock::new();
+        Self::Intent(Sent { envelope, opened }.into())
+    }
+}
+
 impl Submission {
     pub fn id(&self) -> IntentId {
         match self {
-            Self::Intent(Envelope { id, .. }) | Self::Withdrawal(Withdrawal { id, .. }) => *id,
-            Self::Tombstone { id, .. } => *id,
+            Self::Intent(sent) => sent.envelope.id,
+            Self::Withdrawal(Withdrawal { id, .. }) | Self::Tombstone { id, .. } => *id,
         }
     }
 
     pub fn unit(&self) -> UnitId {
         match self {
-            Self::Intent(Envelope { unit, .. }) | Self::Withdrawal(Withdrawal { unit, .. }) => {
-                *unit
-            }
-            Self::Tombstone { unit, .. } => *unit,
+            Self::Intent(sent) => sent.envelope.unit,
+            Self::Withdrawal(Withdrawal { unit, .. }) | Self::Tombstone { unit, .. } => *unit,
         }
     }
 
     pub fn counter(&self) -> Counter {
         match self {
-            Self::Intent(envelope) => envelope.counter,
+            Self::Intent(sent) => sent.envelope.counter,
             Self::Withdrawal(withdrawal) => withdrawal.counter,
             Self::Tombstone { .. } => 0,
         }
@@ -48,21 +61,33 @@ impl Submission {
 
     pub fn envelope(&self) -> Option<&Envelope> {
         match self {
-            Self::Intent(envelope) => Some(envelope),
+            Self::Intent(sent) => Some(&sent.envelope),
             Self::Withdrawal(_) | Self::Tombstone { .. } => None,
         }
     }
 
+    /// `None` if it has no envelope.
+    pub fn open(&self) -> Option<Result<&Intent, Unopened>> {
+        let Self::Intent(sent) = self else {
+            return None;
+        };
+        let opened = sent.opened.get_or_init(|| sent.envelope.open());
+        Some(opened.as_ref().map_err(|why| *why))
+    }
+
+    pub fn intent(&self) -> Option<&Intent> {
+        self.open()?.ok()
+    }
+
     pub fn new_job(&self) -> Option<Box<NewJob>> {
-        match self.envelope()?.open().ok()?.action {
-            Action::Create(new) => Some(new),
+        match &self.intent()?.action {
+            Action::Create(new) => Some(new.clone()),
             _ => None,
         }
     }
 
     pub fn is_too_new(&self) -> bool {
-        self.envelope()
-            .is_some_and(|envelope| envelope.open() == Err(Unopened::TooNew))
+        self.open() == Some(Err(Unopened::TooNew))
     }
 
     /// The device and counter are left out: they say how an intent travelled, not what it means.
@@ -73,13 +98,13 @@ impl Submission {
         {
             return false;
         }
-        let (Some(again), Some(first)) = (self.envelope(), first.envelope()) else {
+        let (Some(again), Some(stored)) = (self.envelope(), first.envelope()) else {
             return self.unit() == first.unit();
         };
         let is_same_text =
-            again.version == first.version && again.action.get() == first.action.get();
-        (again.unit, again.done_ms) == (first.unit, first.done_ms)
-            && (is_same_text || again.open().is_ok_and(|intent| first.open() == Ok(intent)))
+            again.version == stored.version && again.action.get() == stored.action.get();
+        (again.unit, again.done_ms) == (stored.unit, stored.done_ms)
+            && (is_same_text || self.intent().is_some_and(|it| first.intent() == Some(it)))
     }
 }
 

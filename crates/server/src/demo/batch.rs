@@ -38,6 +38,6 @@ impl Batch {
         };
         let counter = self.intents.len() as Counter + 1;
         let envelope = Envelope::new(counter, &intent);
-        self.intents.push(Submission::Intent(envelope));
+        self.intents.push(Submission::from(envelope));
     }
 }

@@ -1,6 +1,6 @@
 //! Bodies, bounded in size, time, shape and the memory that they take together.
 
-use super::budget::{Budgets, Claim};
+use super::budget::{Budgets, Claim, USER_BYTES};
 use crate::{Error, Server, shape::Shape, store::sessions::Session};
 use axum::{
     body::{Body, HttpBody},
@@ -28,8 +28,10 @@ struct Kind {
 
 /// Too small to count, which also leaves a stranger no budget to use up.
 const FORM: Kind = Kind::new(limits::FORM_BODY_BYTES, 30, 0);
-/// Time for a full batch, uncompressed, at 150 kbit/s. Its actions wait undecoded.
+/// Time for a full batch, uncompressed, at 150 kbit/s.
 const SYNC: Kind = Kind::new(limits::SYNC_BODY_BYTES, 120, 2);
+/// What each value in a sync is counted as besides, since its actions wait decoded too.
+const VALUE_BYTES: usize = 32;
 /// Time for the largest at the same speed.
 const IMAGE: Kind = Kind::new(limits::IMAGE_BYTES, 480, 1);
 /// It waits decoded, and a list of empty texts or lists is then many times its size.
@@ -61,7 +63,11 @@ impl FromRequest<Server> for SyncBody {
         let user = session.ok_or(ApiError::SignedOut)?.account.person.id;
         let mut claim = server.budgets.requests.claim(user);
         let json = SYNC.read_unpacked(request, Some(&mut claim)).await?;
-        measure(&json)?;
+        let bytes = json.len() * SYNC.weight + measure(&json)?.items * VALUE_BYTES;
+        // Capped, or there would be bodies for which there is never room.
+        if !claim.grow_to(bytes.min(USER_BYTES)) {
+            return Err(NO_ROOM.into());
+        }
         let mut request: SyncRequest = serde_json::from_slice(&json).map_err(bad_request)?;
         request.panics.truncate(limits::PANIC_REPORTS);
         request.panics.shrink_to_fit();

@@ -9,7 +9,7 @@ use std::{
 
 const TOTAL_BYTES: usize = 128 << 20;
 /// So that no one user can crowd out the rest.
-const USER_BYTES: usize = 32 << 20;
+pub const USER_BYTES: usize = 32 << 20;
 /// A request that needs no more than this is not counted, so it is served however busy we are.
 const FREE_BYTES: usize = 64 << 10;
 

@@ -18,6 +18,8 @@ use tower::Layer;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(150);
 /// How long requests in progress get to finish. One that is cut off is simply sent again.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
+/// A connection keeps the buffer that its largest upload grew. This also limits a request's head.
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub async fn accept_until(
     stop: impl Future<Output = ()>,
@@ -27,7 +29,8 @@ pub async fn accept_until(
 ) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())
-        .header_read_timeout(HEAD_TIMEOUT);
+        .header_read_timeout(HEAD_TIMEOUT)
+        .max_buf_size(BUFFER_BYTES);
     let connections = GracefulShutdown::new();
     let mut stop = pin!(stop);
     loop {
@@ -44,8 +47,9 @@ pub async fn accept_until(
         // The handshake too, so that a slow one keeps no one else waiting.
         tokio::spawn(async move {
             let stream = match tls {
-                Some(tls) => match tls.accept(socket).await {
-                    Ok(stream) => Either::Left(stream),
+                // Boxed, or every connection would have room for both, for as long as it is open.
+                Some(tls) => match Box::pin(tls.accept(socket)).await {
+                    Ok(stream) => Either::Left(Box::new(stream)),
                     Err(error) => return tracing::debug!(%error, "a TLS handshake failed"),
                 },
                 None => Either::Right(socket),

@@ -68,7 +68,7 @@ async fn catch_up(store: &Store, id: RecordId, zone: &TimeZone, now_ms: i64) -> 
         let next = next(&mut *store.snapshot().await?, id, tried, zone, now_ms).await?;
         let Some(next) = next else { return Ok(()) };
         tried = next.counter;
-        let batch = [Submission::Intent(next)];
+        let batch = [Submission::from(next)];
         match commit(store, author, &batch, now_ms).await.pop() {
             Some(Outcome::Applied | Outcome::Rejected(Rejection::IdReused)) => {}
             Some(Outcome::Rejected(_)) => bail!("{} was rejected", batch[0].id()),

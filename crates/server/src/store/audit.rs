@@ -1,7 +1,7 @@
 //! The audit trail, whose rows are also the receipts, and the tombstones of its old rows.
 
 use super::{Connection, FromRow, Result, Row, Value, params, to_json, unreadable, values};
-use crate::commit::{Author, Decision, Entry, Submission};
+use crate::commit::{Decision, Entry, Submission};
 use jobsheet_domain::{IntentId, UnitId, UserId};
 use jobsheet_protocol::{Counter, Envelope, Outcome, Receipt, Withdrawal, rejection_or_unknown};
 use serde_json::value::RawValue;
@@ -15,7 +15,7 @@ impl FromRow for Entry {
         let counter: Counter = row.get("counter")?;
         let submission = match row.get("action")? {
             None => Submission::Withdrawal(Withdrawal { id, counter, unit }),
-            Some(action) => Submission::Intent(Envelope {
+            Some(action) => Submission::from(Envelope {
                 id,
                 counter,
                 unit,
@@ -97,19 +97,15 @@ pub async fn receipts(
     receipts.collect()
 }
 
-pub async fn insert(
-    db: &mut Connection,
-    author: Author,
-    decisions: &[Decision<'_>],
-    synced_ms: i64,
-) -> Result<()> {
-    let rows = Vec::from_iter(decisions.iter().map(|it| row(author, it, synced_ms)));
+/// Each decision is beside the time of its sync.
+pub async fn insert(db: &mut Connection, decisions: &[(&Decision<'_>, i64)]) -> Result<()> {
+    let rows = Vec::from_iter(decisions.iter().map(|&(it, synced_ms)| row(it, synced_ms)));
     let head = "INSERT INTO audit (intent_id, commit_order, device_id, counter, user_id, unit_id,
         kind, done_ms, synced_ms, rejection, action_version, action, resolves)";
     db.insert(head, &rows, "").await
 }
 
-fn row(author: Author, decision: &Decision, synced_ms: i64) -> [Value<'static>; 13] {
+fn row(decision: &Decision, synced_ms: i64) -> [Value<'static>; 13] {
     let submission = decision.submission;
     let envelope = submission.envelope();
     let rejection = match &decision.outcome {
@@ -119,9 +115,9 @@ fn row(author: Author, decision: &Decision, synced_ms: i64) -> [Value<'static>; 
     values![
         submission.id(),
         decision.version,
-        author.device,
+        decision.author.device,
         submission.counter(),
-        author.user,
+        decision.author.user,
         submission.unit(),
         decision.kind,
         envelope.map(|envelope| envelope.done_ms),

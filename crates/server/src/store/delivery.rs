@@ -24,15 +24,20 @@ pub async fn changes_after(db: &mut Connection, held: &[(UserId, Version)]) -> R
             query.push(", CAST(").bind(version).push(" AS BIGINT))");
         }
         // CROSS JOIN holds SQLite to this order, in which each step is a range of an index.
+        // `news_version` only spares it the audit rows of the jobs that nobody else has touched.
         query.push(
             ") SELECT holder, feed.unit_id, MIN(commit_order)
              FROM held CROSS JOIN feed CROSS JOIN audit CROSS JOIN jobs
-             WHERE audience = holder AND version > since
+             WHERE audience = holder AND version > since AND news_version > since
              AND audit.unit_id = feed.unit_id AND commit_order > since AND commit_order <= version
              AND user_id <> holder AND rejection IS NULL AND jobs.id = feed.unit_id
              GROUP BY holder, feed.unit_id ORDER BY 3",
         );
-        let rows = db.all(&query.sql, &query.params).await?;
+        // Every sync asks about its own user.
+        let rows = match held.len() {
+            1 => db.range(&query.sql, &query.params).await?,
+            _ => db.all(&query.sql, &query.params).await?,
+        };
         let change = |(user, job, version)| Change { user, job, version };
         changes.extend(rows.into_iter().map(change));
     }

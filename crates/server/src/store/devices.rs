@@ -114,7 +114,7 @@ pub async fn set_health(store: &Store, device: DeviceId, health: &ReportedHealth
         health.reported_ms,
         device
     ];
-    store.writer().await?.execute(sql, params).await.map(drop)
+    store.execute_shared(sql, params).await
 }
 
 pub async fn set_held(
@@ -125,5 +125,5 @@ pub async fn set_held(
 ) -> Result<()> {
     let sql = "UPDATE devices SET held_version = $1, contact_ms = $2 WHERE id = $3";
     let params = params![held, now_ms, device];
-    store.writer().await?.execute(sql, params).await.map(drop)
+    store.execute_shared(sql, params).await
 }

@@ -88,12 +88,15 @@ impl Column<'_> for AudienceKey {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct FeedRow {
     pub feed: Feed,
     pub unit: UnitId,
     /// No two units share one, so a page can end at any unit.
     pub version: Version,
     pub is_present: bool,
+    /// Whether the feed's engineer made this change, to a job that is new or was already theirs.
+    pub is_own_work: bool,
 }
 
 pub type Holders = HashMap<UnitId, BTreeSet<Audience>>;
@@ -144,12 +147,23 @@ async fn audiences_by_unit(
 /// A row that is already not present keeps its version, so each removal is sent once. The
 /// office's always moves, or the API would miss the deletion of a job that had left devices.
 pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> Result<()> {
-    let row = |row: &FeedRow| values![row.feed, row.unit, row.version, row.is_present];
+    let row = |row: &FeedRow| {
+        let news_version = if row.is_own_work { 0 } else { row.version };
+        values![
+            row.feed,
+            row.unit,
+            row.version,
+            row.is_present,
+            news_version
+        ]
+    };
     db.insert(
-        "INSERT INTO feed (audience, unit_id, version, present)",
+        "INSERT INTO feed (audience, unit_id, version, present, news_version)",
         &Vec::from_iter(rows.iter().map(row)),
         "ON CONFLICT (unit_id, audience) DO UPDATE
-         SET version = excluded.version, present = excluded.present
+         SET version = excluded.version, present = excluded.present, news_version = CASE
+             WHEN feed.present AND excluded.news_version = 0 THEN feed.news_version
+             ELSE excluded.version END
          WHERE feed.present OR excluded.present OR feed.audience = 'office'",
     )
     .await

@@ -24,7 +24,7 @@ pub(super) async fn found(db: &mut Connection, is_demo: bool) -> Result<()> {
         .await?
         > 0
     {
-        history::append(db, 0, &history::Notice::EVERYONE).await?;
+        history::append(db, &[(0, history::Notice::EVERYONE)]).await?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::{
     Connection, Result, Store, Transaction,
     feed::{AudienceKey, FeedRow},
-    params, unreadable,
+    params, unreadable, values,
 };
 use jobsheet_domain::{Audience, DeviceId, People};
 use jobsheet_protocol::Outcome;
@@ -28,6 +28,7 @@ pub struct Head {
 }
 
 /// Who should hear of a commit.
+#[derive(Clone)]
 pub struct Notice {
     pub device: Option<DeviceId>,
     /// `None` is everyone.
@@ -53,7 +54,8 @@ pub struct Writing<'a> {
     transaction: Transaction,
     /// The last version that has been issued.
     pub version: Version,
-    has_advanced: bool,
+    /// Each by its last version.
+    commits: Vec<(Version, Notice)>,
     /// Counted in the metrics once they are durable.
     pub decided: Vec<Outcome>,
 }
@@ -69,7 +71,7 @@ impl Store {
             store: self,
             transaction,
             version,
-            has_advanced: false,
+            commits: Vec::new(),
             decided: Vec::new(),
         })
     }
@@ -85,14 +87,15 @@ impl Writing<'_> {
     }
 
     /// Adds a commit that ends at `version` to the history.
-    pub async fn advance(&mut self, version: Version, notice: &Notice) -> Result<()> {
-        (self.version, self.has_advanced) = (version, true);
-        append(self.db(), version, notice).await
+    pub fn advance(&mut self, version: Version, notice: Notice) {
+        self.version = self.version.max(version);
+        self.commits.push((version, notice));
     }
 
     /// Moves the head to the last of those commits, durably. With none, it rolls back.
     pub async fn finish(mut self) -> Result<()> {
-        if self.has_advanced {
+        if !self.commits.is_empty() {
+            append(&mut self.transaction, &self.commits).await?;
             let sql = "UPDATE firm SET version = $1";
             self.transaction.execute(sql, params![self.version]).await?;
             self.transaction.commit().await?;
@@ -106,7 +109,7 @@ impl Writing<'_> {
 
     /// Moves the head to `version`, durably.
     pub async fn commit(mut self, version: Version, notice: &Notice) -> Result<()> {
-        self.advance(version, notice).await?;
+        self.advance(version, notice.clone());
         self.finish().await
     }
 
@@ -119,16 +122,19 @@ impl Writing<'_> {
     }
 }
 
-pub(super) async fn append(db: &mut Connection, version: Version, notice: &Notice) -> Result<()> {
-    let token = getrandom::u64().map_err(std::io::Error::other)?;
-    let audiences = notice.audiences.as_ref().map(|audiences| {
-        let keys = audiences.iter().map(|&one| AudienceKey(one).to_string());
-        keys.collect::<Vec<_>>().join(" ")
-    });
-    let sql = "INSERT INTO commits (version, token, device_id, audiences) VALUES ($1, $2, $3, $4)";
-    let token = token.cast_signed();
-    let params = params![version, token, notice.device, audiences];
-    db.execute(sql, params).await.map(drop)
+pub(super) async fn append(db: &mut Connection, commits: &[(Version, Notice)]) -> Result<()> {
+    let mut rows = Vec::new();
+    for (version, notice) in commits {
+        let token = getrandom::u64().map_err(std::io::Error::other)?;
+        let audiences = notice.audiences.as_ref().map(|audiences| {
+            let keys = audiences.iter().map(|&one| AudienceKey(one).to_string());
+            keys.collect::<Vec<_>>().join(" ")
+        });
+        let token = token.cast_signed();
+        rows.push(values![version, token, notice.device, audiences]);
+    }
+    let head = "INSERT INTO commits (version, token, device_id, audiences)";
+    db.insert(head, &rows, "").await
 }
 
 pub async fn head(db: &mut Connection) -> Result<Head> {
@@ -154,7 +160,7 @@ pub async fn notices_after(
 ) -> Result<Vec<(Version, Notice)>> {
     let sql = "SELECT version, device_id, audiences FROM commits WHERE version > $1
         ORDER BY version";
-    let rows: Vec<(Version, _, Option<String>)> = db.all(sql, params![version]).await?;
+    let rows: Vec<(Version, _, Option<String>)> = db.range(sql, params![version]).await?;
     let notices = rows.into_iter().map(|(version, device, audiences)| {
         let audiences = audiences.map(|keys| {
             let keys = keys.split_whitespace().map(str::parse::<AudienceKey>);

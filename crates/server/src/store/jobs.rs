@@ -1,7 +1,7 @@
 //! Jobs, each stored as the JSON document that replies carry.
 
 use super::{Connection, Result, documents, params, search, to_json, values};
-use jobsheet_domain::{Job, UnitId};
+use jobsheet_domain::{Job, RecordId, UnitId};
 use jobsheet_protocol::limits::RETAIN_MS;
 use std::collections::HashMap;
 
@@ -20,27 +20,67 @@ pub async fn ids_as_listed(db: &mut Connection) -> Result<Vec<UnitId>> {
         .await
 }
 
+/// What decides a job's indexed columns.
+#[derive(PartialEq, Eq)]
+pub struct Keys {
+    created_ms: i64,
+    listed_ms: i64,
+    site: Option<RecordId>,
+    is_settled: bool,
+}
+
+impl Keys {
+    pub fn of(job: &Job) -> Self {
+        Self {
+            created_ms: job.created.done_ms,
+            listed_ms: job.listed_ms(),
+            site: job.site(),
+            is_settled: job.is_settled(),
+        }
+    }
+}
+
+pub struct Changed<'a> {
+    pub job: &'a Job,
+    /// `None` if it is new.
+    pub stored: Option<&'a Keys>,
+    pub now_ms: i64,
+}
+
 /// Any change to a settled job starts its retention afresh.
-pub async fn save(db: &mut Connection, jobs: &[Job], now_ms: i64) -> Result<()> {
-    let row = |job: &Job| {
-        values![
+pub async fn save(db: &mut Connection, jobs: &[Changed<'_>]) -> Result<()> {
+    // SQLite rewrites the indexes of every column that is set, even to the value that it had.
+    let (mut in_place, mut moved) = (Vec::new(), Vec::new());
+    for &Changed {
+        job,
+        stored,
+        now_ms,
+    } in jobs
+    {
+        let keys = Keys::of(job);
+        let rows = match stored.is_none_or(|stored| *stored == keys && !keys.is_settled) {
+            true => &mut in_place,
+            false => &mut moved,
+        };
+        rows.push(values![
             job.id,
-            job.created.done_ms,
-            job.listed_ms(),
-            job.site(),
-            job.is_settled().then_some(now_ms + RETAIN_MS),
+            keys.created_ms,
+            keys.listed_ms,
+            keys.site,
+            keys.is_settled.then_some(now_ms + RETAIN_MS),
             search::words_of(job),
             to_json(job)
-        ]
-    };
-    db.insert(
-        "INSERT INTO jobs (id, created_ms, listed_ms, site_id, retire_ms, words, document)",
-        &Vec::from_iter(jobs.iter().map(row)),
-        "ON CONFLICT (id) DO UPDATE SET created_ms = excluded.created_ms,
-             listed_ms = excluded.listed_ms, site_id = excluded.site_id,
-             retire_ms = excluded.retire_ms, words = excluded.words, document = excluded.document",
-    )
-    .await
+        ]);
+    }
+    let head = "INSERT INTO jobs (id, created_ms, listed_ms, site_id, retire_ms, words, document)";
+    let text =
+        "ON CONFLICT (id) DO UPDATE SET words = excluded.words, document = excluded.document";
+    db.insert(head, &in_place, text).await?;
+    let all = format!(
+        "{text}, created_ms = excluded.created_ms, listed_ms = excluded.listed_ms,
+         site_id = excluded.site_id, retire_ms = excluded.retire_ms"
+    );
+    db.insert(head, &moved, &all).await
 }
 
 /// Marks as retired up to `most` of the jobs whose retention has run out. Returns each with its

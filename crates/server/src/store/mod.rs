@@ -15,6 +15,7 @@ pub mod invitations;
 pub mod jobs;
 pub mod lineage;
 pub mod pages;
+mod queue;
 pub mod records;
 pub mod retention;
 mod schema;
@@ -31,8 +32,10 @@ pub use folder::{create_folder, database_files, database_path, photos_path, prep
 pub use sql::{Connection, Error, Result};
 pub use watch::Wake;
 
-use crate::{Storage, commit::Queue, metrics::Decided};
+use crate::{Storage, commit::Batch, metrics::Decided};
 use anyhow::Context;
+use jobsheet_protocol::Outcome;
+use queue::Queue;
 use sql::{
     Column, Database, FromRow, Lease, Param, Pool, Query, Row, Transaction, Value, params, values,
 };
@@ -48,7 +51,9 @@ pub struct Store {
     committed: Arc<Notify>,
     roster: Arc<users::Roster>,
     /// The batches that the next transaction is to take.
-    pub waiting: Arc<Queue>,
+    pub batches: Arc<Queue<Batch, Vec<Outcome>>>,
+    /// Statements that are to share a transaction in the same way.
+    chores: Arc<Queue<Query, ()>>,
     /// On the data folder, if the database is there.
     lock: Option<Arc<custody::Lock>>,
     pub decided: Decided,
@@ -80,7 +85,8 @@ impl Store {
             readers: Pool::for_reading(database, READERS),
             committed: Arc::default(),
             roster: Arc::default(),
-            waiting: Arc::default(),
+            batches: Arc::default(),
+            chores: Arc::default(),
             lock,
             decided: Decided::default(),
         };
@@ -100,6 +106,18 @@ impl Store {
     /// for another server's, so a write that depends on what it reads needs [`Self::begin`].
     pub async fn writer(&self) -> Result<Lease> {
         self.writer.get().await
+    }
+
+    /// Runs a statement that many requests may have at once, with one flush for all that wait.
+    async fn execute_shared(&self, sql: &str, params: &[Value<'_>]) -> Result<()> {
+        let chore = Query {
+            sql: sql.into(),
+            params: params.iter().cloned().map(Value::into_owned).collect(),
+        };
+        match self.chores.share(chore, || self.begin(), run_all).await? {
+            Some(()) => Ok(()),
+            None => self.writer().await?.execute(sql, params).await.map(drop),
+        }
     }
 
     /// A connection whose reads all see the same commit.
@@ -123,6 +141,14 @@ impl Store {
         self.writer.close().await;
         self.lock.iter().for_each(|lock| lock.release());
     }
+}
+
+async fn run_all(mut transaction: Transaction, chores: Vec<Query>) -> Result<Vec<()>> {
+    for chore in &chores {
+        transaction.execute(&chore.sql, &chore.params).await?;
+    }
+    transaction.commit().await?;
+    Ok(vec![(); chores.len()])
 }
 
 /// Names the row and leaves out the decoder's message, which may quote a customer.

@@ -86,7 +86,7 @@ pub async fn page(
     query.push(format_args!(" LIMIT {}", PAGE_UNITS + 1));
 
     let (mut items, mut bytes, mut last, mut stopped_at) = (Vec::new(), 0, None, None);
-    db.each(&query.sql, &query.params, |row| {
+    let visit = |row: &Row| {
         if items.len() == PAGE_UNITS || bytes > PAGE_BYTES {
             stopped_at = last;
             return Ok(ControlFlow::Break(()));
@@ -96,8 +96,11 @@ pub async fn page(
         last = Some(row.at(0)?);
         items.push(item);
         Ok(ControlFlow::Continue(()))
-    })
-    .await?;
+    };
+    match sources.iter().all(|(_, it)| matches!(it, Filter::Changes)) {
+        true => db.each_in_range(&query.sql, &query.params, visit).await?,
+        false => db.each(&query.sql, &query.params, visit).await?,
+    }
     Ok(Page { items, stopped_at })
 }
 

@@ -2,6 +2,7 @@
 
 use super::Query;
 use jobsheet_domain::{Event, Field, Job};
+use std::borrow::Cow;
 
 /// What a job can be found by. `None` keeps it out of every list.
 pub fn words_of(job: &Job) -> Option<String> {
@@ -11,8 +12,14 @@ pub fn words_of(job: &Job) -> Option<String> {
         Event::Note { text, .. } => Some(text.as_str()),
         _ => None,
     });
-    let words = details.chain(extras).chain(notes).flat_map(words);
-    job.exists().then(|| Vec::from_iter(words).join(" "))
+    let mut all = String::new();
+    for word in details.chain(extras).chain(notes).flat_map(words) {
+        if !all.is_empty() {
+            all.push(' ');
+        }
+        all.push_str(&word);
+    }
+    job.exists().then_some(all)
 }
 
 pub fn push_conditions(query: &mut Query, text: &str) {
@@ -25,7 +32,12 @@ pub fn push_conditions(query: &mut Query, text: &str) {
 }
 
 /// Control characters only separate, as a NUL would cut a pattern short.
-fn words(text: &str) -> impl Iterator<Item = String> {
+fn words(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase)
+    let is_folded = |byte: u8| byte.is_ascii() && !byte.is_ascii_uppercase();
+    let words = words.filter(|word| !word.is_empty());
+    words.map(move |word| match word.bytes().all(is_folded) {
+        true => word.into(),
+        false => word.to_lowercase().into(),
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::{Connection, Error, FromRow, Result, Row, params, unreadable};
 use jobsheet_domain::{People, Person, Role, UserId};
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 use tokio::sync::Mutex;
 
 #[derive(Clone)]
@@ -76,6 +76,12 @@ pub async fn list(db: &mut Connection) -> Result<Vec<Account>> {
 pub async fn find(db: &mut Connection, user: UserId) -> Result<Option<Account>> {
     db.optional("SELECT * FROM users WHERE id = $1", params![user])
         .await
+}
+
+pub async fn roles(db: &mut Connection, users: &[UserId]) -> Result<HashMap<UserId, Role>> {
+    let head = "SELECT id, name, role, is_disabled FROM users WHERE id";
+    let people: Vec<Person> = db.all_among(head, params![], users).await?;
+    Ok(people.iter().map(|it| (it.id, it.role)).collect())
 }
 
 pub async fn get(db: &mut Connection, user: UserId) -> Result<Account> {

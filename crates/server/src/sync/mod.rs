@@ -76,7 +76,7 @@ pub async fn exchange(
     let has_doubts = !withdrawals.is_empty() || !request.awaiting.is_empty();
     let mut batch = withdrawals;
     batch.truncate(outcomes.len());
-    batch.extend(request.intents.into_iter().map(Submission::Intent));
+    batch.extend(request.intents.into_iter().map(Submission::from));
     let intents = &batch[outcomes.len()..];
     let blocked = photos::first_unproven(store, images, intents).await?;
     let ready = &intents[..blocked.map_or(intents.len(), |(at, _)| at)];

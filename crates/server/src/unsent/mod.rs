@@ -159,7 +159,7 @@ fn submission(waiting: &Waiting) -> Submission {
     } = waiting.intent;
     match waiting.is_withdrawing {
         true => Submission::Withdrawal(Withdrawal { id, counter, unit }),
-        false => Submission::Intent(waiting.intent.clone()),
+        false => Submission::from(waiting.intent.clone()),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
 };
 use axum::{Extension, Json, extract::State, http::HeaderMap};
 use jobsheet_domain::{Action, Intent, IntentId, Rejection, UnitId, UserId};
-use jobsheet_protocol::{Envelope, Outcome};
+use jobsheet_protocol::{Envelope, Outcome, StallCause};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -48,19 +48,20 @@ pub async fn submit(
         (None, false) => return Err(Problem::bad_request("missing field `unit`")),
         (Some(_), true) => return Err(Problem::bad_request("unit: leave it out to create one")),
     };
-    if let Action::PhotoStored(files) = &action
-        && !server.images.has_both(unit.job(), files).await?
-    {
-        return Err(Problem::bad_request(
-            "photo_stored: the server lacks these files",
-        ));
-    }
     let intent = Intent {
         id,
         unit,
         done_ms: server.clock.now_ms(),
         action,
     };
+    if let Some((_, stall)) = server.images.first_unproven(&[&intent]).await {
+        return Err(match stall.cause {
+            StallCause::LacksImages => {
+                Problem::bad_request("photo_stored: the server lacks these files")
+            }
+            _ => Problem::Unavailable,
+        });
+    }
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
         let _claim = claim;
@@ -92,7 +93,7 @@ async fn decide(server: Server, author: Author, intent: Intent) -> Result<Outcom
 }
 
 fn submission(intent: &Intent) -> Submission {
-    Submission::Intent(Envelope::new(1, intent))
+    Submission::from(Envelope::new(1, intent))
 }
 
 fn key(headers: &HeaderMap) -> Result<&str, Problem> {

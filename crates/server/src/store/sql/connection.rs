@@ -1,9 +1,13 @@
 //! Running statements.
 
 use super::{Column, Error, FromRow, Lease, Param, Result, Row, Value};
-use super::{postgres::Postgres, sqlite::Sqlite};
+use super::{
+    postgres::Postgres,
+    sqlite::{self, Sqlite},
+};
 use futures::FutureExt;
 use std::ops::{ControlFlow, Deref, DerefMut};
+use tokio::{runtime::Handle, task::spawn_blocking};
 
 pub enum Connection {
     Sqlite(Sqlite),
@@ -52,6 +56,26 @@ impl Connection {
     pub async fn all<T: FromRow>(&mut self, sql: &str, params: &[Value<'_>]) -> Result<Vec<T>> {
         let mut rows = Vec::new();
         self.each(sql, params, keep_in(&mut rows)).await?;
+        Ok(rows)
+    }
+
+    /// As [`Self::each`], for a statement that gives most of the rows that it reads.
+    pub async fn each_in_range(
+        &mut self,
+        sql: &str,
+        params: &[Value<'_>],
+        mut visit: impl FnMut(&Row) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<()> {
+        match self {
+            Self::Sqlite(db) => db.each(sql, params, &mut visit),
+            Self::Postgres(db) => db.each(sql, params, &mut visit).await,
+        }
+    }
+
+    /// As [`Self::all`], for such a statement.
+    pub async fn range<T: FromRow>(&mut self, sql: &str, params: &[Value<'_>]) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.each_in_range(sql, params, keep_in(&mut rows)).await?;
         Ok(rows)
     }
 
@@ -174,9 +198,19 @@ impl Transaction {
         Ok(transaction)
     }
 
-    pub async fn commit(mut self) -> Result<()> {
+    pub async fn commit(self) -> Result<()> {
+        // Not `block_in_place`, which has the runtime's tasks change threads. At hundreds of commits
+        // a second, that starts hundreds of threads, and each keeps memory of its own.
+        if matches!(*self, Connection::Sqlite(_)) && sqlite::has_threads() {
+            let committing = spawn_blocking(|| Handle::current().block_on(self.commit_here()));
+            return committing.await.map_err(std::io::Error::from)?;
+        }
+        self.commit_here().await
+    }
+
+    async fn commit_here(mut self) -> Result<()> {
         match &mut *self {
-            Connection::Sqlite(db) => db.script("COMMIT")?,
+            Connection::Sqlite(db) => db.commit()?,
             Connection::Postgres(db) => db.commit().await?,
         }
         self.is_open = false;

@@ -3,6 +3,7 @@
 //! Placeholders are `$1`, `$2` and so on. What the two dialects say differently is in `sqlite`
 //! and `postgres`.
 
+mod checkpoint;
 mod connection;
 mod pool;
 pub mod postgres;

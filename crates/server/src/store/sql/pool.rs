@@ -81,7 +81,10 @@ impl managed::Manager for Connector {
     async fn create(&self) -> Result<Connection> {
         Ok(match &self.database {
             Database::Sqlite(path) => Connection::Sqlite(Sqlite::open(path, self.is_read_only)?),
-            Database::Postgres(address) => Connection::Postgres(Postgres::open(address).await?),
+            // Boxed, or every future that asks for a connection would have room for a handshake.
+            Database::Postgres(address) => {
+                Connection::Postgres(Box::pin(Postgres::open(address)).await?)
+            }
         })
     }
 

@@ -2,13 +2,14 @@
 
 use super::{
     Error, Result, Row, Value,
+    checkpoint::Checkpoints,
     connection::{Visit, placeholders},
 };
 use rusqlite::{
     CachedStatement, OpenFlags, ToSql, params_from_iter,
     types::{Assign, ValueRef},
 };
-use std::{path::Path, time::Duration};
+use std::{ops::ControlFlow, path::Path, time::Duration};
 use tokio::runtime::{Handle, RuntimeFlavor};
 
 /// How long to wait for another process's write.
@@ -16,7 +17,10 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// More than the server has, apart from searches of many words.
 const CACHED_STATEMENTS: usize = 128;
 /// Reading or writing this many rows by key takes too little time to hold up other tasks.
-const FEW_ROWS: usize = 128;
+const FEW_ROWS: usize = 1_000;
+/// Holds every page that a large commit changes, so that none is written twice. A reader has
+/// SQLite's 2 MB, as each commit empties its cache.
+const WRITER_CACHE_KIB: i64 = 48 << 10;
 
 pub struct Sqlite(rusqlite::Connection);
 
@@ -27,7 +31,7 @@ impl Sqlite {
             false => OpenFlags::SQLITE_OPEN_READ_WRITE,
         };
         let flags = access | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let db = Self(rusqlite::Connection::open_with_flags(path, flags)?);
+        let mut db = Self(rusqlite::Connection::open_with_flags(path, flags)?);
         db.0.busy_timeout(BUSY_TIMEOUT)?;
         db.0.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         if !is_read_only {
@@ -35,6 +39,8 @@ impl Sqlite {
             db.script(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
             )?;
+            db.0.pragma_update(None, "cache_size", -WRITER_CACHE_KIB)?;
+            Checkpoints::take_over(&mut db.0, path)?;
         }
         Ok(db)
     }
@@ -48,7 +54,21 @@ impl Sqlite {
     }
 
     pub(super) fn begin_writing(&self) -> Result<()> {
-        self.script("BEGIN IMMEDIATE")
+        let begin = || {
+            self.prepare("BEGIN IMMEDIATE")?
+                .execute([])
+                .map_err(Error::from)
+        };
+        // Seldom is another process writing, and only then need this thread's tasks move.
+        self.0.busy_timeout(Duration::ZERO)?;
+        let at_once = begin();
+        self.0.busy_timeout(BUSY_TIMEOUT)?;
+        at_once.or_else(|_| blocking_if(true, begin)).map(drop)
+    }
+
+    /// Waits for the disk on this thread.
+    pub(super) fn commit(&self) -> Result<()> {
+        Ok(self.0.execute_batch("COMMIT")?)
     }
 
     /// On a full disk, SQLite has rolled back already.
@@ -117,20 +137,31 @@ fn visit_rows(
     visit: Visit,
 ) -> Result<()> {
     let mut rows = statement.query(params_from_iter(params))?;
-    while let Some(row) = rows.next()? {
-        if visit(&Row::Sqlite(row))?.is_break() {
-            break;
+    let mut step = || match rows.next()? {
+        Some(row) => visit(&Row::Sqlite(row)),
+        None => Ok(ControlFlow::Break(())),
+    };
+    for _ in 0..FEW_ROWS {
+        if step()?.is_break() {
+            return Ok(());
         }
     }
-    Ok(())
+    blocking_if(true, || {
+        while step()?.is_continue() {}
+        Ok(())
+    })
 }
 
 /// Lets another thread take over this one's tasks meanwhile, if the runtime has others.
 fn blocking_if<T>(may_be_slow: bool, work: impl FnOnce() -> T) -> T {
-    match may_be_slow && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
+    match may_be_slow && has_threads() {
         true => tokio::task::block_in_place(work),
         false => work(),
     }
+}
+
+pub(super) fn has_threads() -> bool {
+    Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread
 }
 
 pub(super) fn value<'a>(row: &'a rusqlite::Row, position: usize) -> Result<Value<'a>> {

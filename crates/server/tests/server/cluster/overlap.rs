@@ -94,6 +94,42 @@ async fn intent_sent_to_two_servers_at_once_is_applied_once() {
 }
 
 #[tokio::test]
+async fn batches_that_share_a_transaction_all_reach_their_jobs_and_their_site() {
+    let (firm, mut office, mut engineer, shared) = firm_with_job().await;
+    let site = office.add(SITE).await;
+    let mut senders = Vec::new();
+    for number in 0..5 {
+        let (job, mut phone) = (office.create_at(site, &engineer).await, engineer.another());
+        phone.catch_up().await;
+        let mut batch = vec![phone.intent(job, complete(job))];
+        batch.extend((number >= 3).then(|| phone.intent(shared, one_valve())));
+        senders.push((phone, batch));
+    }
+    engineer.catch_up().await;
+    let db = firm.sql().await;
+    db.lock().await;
+    let pushes = senders.iter_mut().map(async |(phone, batch)| {
+        assert_eq!(
+            outcomes(&phone.push(batch).await),
+            vec![APPLIED; batch.len()]
+        );
+    });
+    tokio::join!(join_all(pushes), async {
+        until_connections(&firm, BLOCKED, 1).await;
+        db.execute("ROLLBACK").await;
+    });
+    let mut fresh = engineer.another();
+    fresh.catch_up().await;
+    engineer.catch_up().await;
+    assert_eq!(
+        (&engineer.replica, &engineer.records),
+        (&fresh.replica, &fresh.records)
+    );
+    assert!(engineer.has_valves(shared, 2));
+    assert_eq!(engineer.site(site).history.len(), 5);
+}
+
+#[tokio::test]
 async fn change_and_revocation_on_one_server_reach_streams_on_another() {
     let (firm, mut office, engineer, job) = firm_with_job().await;
     let (_twin, link) = firm.twin().await;

@@ -30,6 +30,9 @@ async fn syncs_read_little_of_a_long_history() {
     assert_eq!(answer.refusal(), None);
     assert_eq!(engineer.act(job, one_valve()).await, APPLIED);
     engineer.another().catch_up().await;
+    let news = [office.intent(job, one_valve())];
+    let reply = office.exchange(&news, |r| r.push_only = true).await;
+    assert_eq!(outcomes(&reply.unwrap()), [APPLIED]);
     engineer.pull().await;
     assert_eq!(office.browser.get(paths::UNDELIVERED).await.refusal(), None);
 
