@@ -39,7 +39,7 @@ impl Folder {
         fs::remove_file(self.locate(path)).with_context(|| format!("cannot remove {path}"))
     }
 
-    pub fn locate(&self, path: &str) -> PathBuf {
+    fn locate(&self, path: &str) -> PathBuf {
         self.0.join(path.trim_start_matches('/'))
     }
 }

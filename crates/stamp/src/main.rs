@@ -6,7 +6,6 @@
 mod compress;
 mod folder;
 mod page;
-mod shrink;
 mod styles;
 mod worker;
 
@@ -26,11 +25,8 @@ fn main() -> Result<()> {
     let staging = env::var_os("TRUNK_STAGING_DIR").context("usage: jobsheet-stamp FOLDER")?;
     let folder = Folder::new(staging);
     styles::join(&folder)?;
-    let is_release = env::var("TRUNK_PROFILE")? == "release";
-    if is_release {
-        shrink::modules(&folder)?;
-    }
     let app_glue = page::add_start_up(&folder)?;
+    let is_release = env::var("TRUNK_PROFILE")? == "release";
     if !is_release && env::var_os(TEST_BUILD_VARIABLE).is_none() {
         return worker::disable(&folder);
     }

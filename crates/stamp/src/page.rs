@@ -11,7 +11,7 @@ use jobsheet_manifest::{
 };
 
 const APP_PREFIX: &str = "/jobsheet-app";
-pub const WASM_SUFFIX: &str = "_bg.wasm";
+const WASM_SUFFIX: &str = "_bg.wasm";
 
 /// A page that opens at one of these paths runs the office's module.
 const OFFICE_PATHS: &str = r"/^\/((board|inbox|office|records\/new)(\/|$)|records\/?$)/";

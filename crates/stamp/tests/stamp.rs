@@ -12,14 +12,6 @@ const OFFICE: [&str; 2] = ["jobsheet-office.js", "jobsheet-office_bg.wasm"];
 const SHEET: &str = "style-c81f73177b90243b.css";
 const PAGE: &str = r#"<meta name="jobsheet-version" content="">"#;
 
-const GLUE: &str = "{\n    // A comment.\n    __wbg_f_01: function() {},\n}\n";
-
-/// Imports one function and exports three, of which the first and the last are alike.
-const MODULE: &[u8] = b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\
-    \x02\x10\x01\x01m\x0a__wbg_f_01\0\0\x03\x04\x03\0\0\0\
-    \x07\x0d\x03\x01a\0\x01\x01b\0\x02\x01c\0\x03\
-    \x0a\x18\x03\x08\0\x10\0\x10\0\x10\0\x0b\x04\0\x10\x01\x0b\x08\0\x10\0\x10\0\x10\0\x0b";
-
 fn tool() -> Command {
     Command::new(env!("CARGO_BIN_EXE_jobsheet-stamp"))
 }
@@ -29,11 +21,7 @@ fn build(profile: &str) -> TempDir {
     fs::create_dir(folder.path().join("icons")).unwrap();
     let worker = ["jobsheet-sw.js", "jobsheet-sw_bg.wasm"];
     for name in [&["icons/any.png", SCRIPT, WASM][..], &worker, &OFFICE].concat() {
-        let content = match name.rsplit('.').next() {
-            Some("wasm") => MODULE.to_vec(),
-            _ => GLUE.repeat(50).into(),
-        };
-        fs::write(folder.path().join(name), content).unwrap();
+        fs::write(folder.path().join(name), name.repeat(50)).unwrap();
     }
     let mut page = PAGE.repeat(50);
     for name in ["second.css", "first.css"] {
@@ -92,16 +80,6 @@ fn style_sheets_become_one_in_the_order_of_their_links() {
     assert_eq!(text(&folder, SHEET), "second.cssfirst.css");
     let end = format!(r#"content=""><link rel="stylesheet" href="/{SHEET}"><body>"#);
     assert!(text(&folder, "index.html").ends_with(&end));
-}
-
-#[test]
-fn release_numbers_its_imports_and_puts_like_functions_together() {
-    let folder = build("release");
-    assert!(text(&folder, SCRIPT).starts_with("{\n0: function() {},\n}\n{\n0:"));
-    let wasm = read(&folder, WASM);
-    let has = |part: &[u8]| wasm.windows(part.len()).any(|it| it == part);
-    assert!(has(b"\x01m\x010\0\0"));
-    assert!(has(b"\x01a\0\x01\x01b\0\x03\x01c\0\x02"));
 }
 
 #[test]
