@@ -32,7 +32,7 @@ impl Changes {
 
     /// The user's value for something that is not text, if they have touched it.
     pub fn chosen<T: DeserializeOwned>(self, name: &str) -> Option<T> {
-        jobsheet_json::from_str(&self.draft.typed(name)?).ok()
+        serde_json::from_str(&self.draft.typed(name)?).ok()
     }
 
     pub fn choose(self, name: &str, value: &impl Serialize) {

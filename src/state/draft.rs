@@ -31,7 +31,7 @@ pub struct Draft {
 impl Drafts {
     /// Takes a form's fields as they are stored.
     pub fn follow(self, name: String, json: Option<String>) {
-        match json.and_then(|json| jobsheet_json::from_str(&json).ok()) {
+        match json.and_then(|json| serde_json::from_str(&json).ok()) {
             Some(fields) => self.fields.write().insert(name, fields),
             None => self.fields.write().remove(&name),
         };
@@ -125,7 +125,7 @@ impl Draft {
 
 /// Whether a stored draft holds anything that its user would miss.
 pub(super) fn holds_work(name: &str, json: &str) -> bool {
-    has_work(name, &jobsheet_json::from_str(json).unwrap_or_default())
+    has_work(name, &serde_json::from_str(json).unwrap_or_default())
 }
 
 fn has_work(name: &str, fields: &Fields) -> bool {
@@ -134,7 +134,7 @@ fn has_work(name: &str, fields: &Fields) -> bool {
         file: Option<IgnoredAny>,
     }
     match fields.get(IMPORT_FIELD).filter(|_| name == IMPORT_FORM) {
-        Some(saved) => jobsheet_json::from_str(saved).is_ok_and(|it: Import| it.file.is_some()),
+        Some(saved) => serde_json::from_str(saved).is_ok_and(|it: Import| it.file.is_some()),
         None => fields.values().any(|text| !text.trim().is_empty()),
     }
 }

@@ -17,6 +17,6 @@ use wasm_bindgen::prelude::*;
 /// worker.
 #[wasm_bindgen]
 pub fn start(manifest_json: &str) -> Result<(), JsError> {
-    events::listen(worker::Worker::new(jobsheet_json::from_str(manifest_json)?));
+    events::listen(worker::Worker::new(serde_json::from_str(manifest_json)?));
     Ok(())
 }

@@ -30,7 +30,7 @@ impl<M: Serialize + DeserializeOwned> Channel<M> {
     pub fn listen(&self, receive: impl Fn(M) + 'static) -> EventListener {
         EventListener::new(&self.inner, "message", move |event| {
             let json = event.unchecked_ref::<MessageEvent>().data().as_string();
-            if let Some(Ok(message)) = json.as_deref().map(jobsheet_json::from_str) {
+            if let Some(Ok(message)) = json.as_deref().map(serde_json::from_str) {
                 receive(message);
             }
         })

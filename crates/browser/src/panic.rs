@@ -39,7 +39,7 @@ pub fn note_queue_depth(depth: usize) {
 }
 
 pub(crate) fn unsent() -> Vec<PanicReport> {
-    let read = || jobsheet_json::from_str(&local_storage()?.get_item(KEY).ok()??).ok();
+    let read = || serde_json::from_str(&local_storage()?.get_item(KEY).ok()??).ok();
     read().unwrap_or_default()
 }
 

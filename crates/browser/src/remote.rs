@@ -47,7 +47,7 @@ pub(crate) async fn call<T: DeserializeOwned>(
 
 fn decode<T: DeserializeOwned>(answer: Option<Answer>) -> Result<T, AccountError> {
     let success = answer.as_ref().filter(|answer| answer.status == 200);
-    let value = success.and_then(|answer| jobsheet_json::from_str(&answer.body).ok());
+    let value = success.and_then(|answer| serde_json::from_str(&answer.body).ok());
     value.ok_or_else(|| failure(answer))
 }
 
@@ -58,7 +58,7 @@ fn failure(answer: Option<Answer>) -> AccountError {
 }
 
 fn problem(answer: &Answer) -> Option<ApiError> {
-    let problem = jobsheet_json::from_str::<Problem>(&answer.body).ok();
+    let problem = serde_json::from_str::<Problem>(&answer.body).ok();
     let problem = problem.filter(|problem| problem.status == answer.status)?;
     Some(match problem.status {
         401 => ApiError::SignedOut,

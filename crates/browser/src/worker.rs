@@ -57,7 +57,7 @@ impl Port {
     /// `None` if the other end has failed.
     pub async fn receive<T: DeserializeOwned>(&mut self) -> Option<(T, Option<Blob>)> {
         let message: Array = self.heard.next().await?.dyn_into().ok()?;
-        let value = jobsheet_json::from_str(&text(&message.get(0))).ok()?;
+        let value = serde_json::from_str(&text(&message.get(0))).ok()?;
         Some((value, message.get(1).dyn_into().ok()))
     }
 }

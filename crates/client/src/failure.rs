@@ -54,7 +54,7 @@ impl SyncFailure {
 impl Answer {
     /// The server's own refusal, if that is what this is.
     pub fn api_error(&self) -> Option<ApiError> {
-        let error: ApiError = jobsheet_json::from_str(&self.body).ok()?;
+        let error: ApiError = serde_json::from_str(&self.body).ok()?;
         (error.status() == self.status).then_some(error)
     }
 
@@ -69,7 +69,7 @@ impl Answer {
     /// The body of a success. A captive portal's does not decode.
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Option<T> {
         let body = (self.status == 200).then_some(&self.body)?;
-        jobsheet_json::from_str(body).ok()
+        serde_json::from_str(body).ok()
     }
 
     /// What to do about an answer that is not the one asked for.

@@ -69,7 +69,7 @@ impl Outbox {
     pub fn decode(records: Vec<(Counter, String)>) -> Self {
         let mut outbox = Self::default();
         for (counter, text) in records {
-            match jobsheet_json::from_str::<Entry>(&text) {
+            match serde_json::from_str::<Entry>(&text) {
                 Ok(entry) if entry.counter() == counter => outbox.put(entry),
                 _ => outbox.unreadable.push(Unreadable::new(counter, text)),
             }
@@ -126,7 +126,7 @@ impl Unreadable {
         struct Outline {
             intent: Envelope,
         }
-        let outline = jobsheet_json::from_str::<Outline>(&text).ok();
+        let outline = serde_json::from_str::<Outline>(&text).ok();
         let unit = outline.map(|outline| outline.intent.unit);
         Self {
             counter,

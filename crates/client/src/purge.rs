@@ -26,7 +26,7 @@ pub async fn purge(
     };
     for _ in 0..COMMIT_TRIES {
         let base = store.read(Packs::NONE).await?.head;
-        let head = base.as_deref().map(jobsheet_json::from_str);
+        let head = base.as_deref().map(serde_json::from_str);
         let head = head.and_then(Result::ok).map(emptied);
         let write = Write {
             base,

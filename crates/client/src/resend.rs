@@ -105,11 +105,11 @@ impl State {
 fn decode(history: &[String]) -> (Vec<Entry>, FxHashSet<IntentId>) {
     let (mut applied, mut undone) = (Vec::new(), FxHashSet::default());
     for record in history {
-        for line in jobsheet_json::from_str::<Vec<&RawValue>>(record).unwrap_or_default() {
-            match jobsheet_json::from_str::<Entry>(line.get()) {
+        for line in serde_json::from_str::<Vec<&RawValue>>(record).unwrap_or_default() {
+            match serde_json::from_str::<Entry>(line.get()) {
                 Ok(entry) => applied.push(entry),
                 Err(_) => {
-                    undone.extend(jobsheet_json::from_str(line.get()).map(|it: Undone| it.undone))
+                    undone.extend(serde_json::from_str(line.get()).map(|it: Undone| it.undone))
                 }
             }
         }

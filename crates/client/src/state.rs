@@ -197,10 +197,7 @@ impl State {
         packs: &Packs,
         new_device: impl FnOnce() -> DeviceId,
     ) {
-        let stored = snapshot
-            .head
-            .as_deref()
-            .map(jobsheet_json::from_str::<Head>);
+        let stored = snapshot.head.as_deref().map(serde_json::from_str::<Head>);
         let stored = stored.and_then(Result::ok);
         let content = |head: &Head| (head.device, head.content_revision);
         let is_same = snapshot.head == self.stored_head
@@ -212,7 +209,7 @@ impl State {
         }
         self.outbox = Outbox::decode(snapshot.outbox);
         self.decode_attention(snapshot.attention);
-        let people = snapshot.people.as_deref().map(jobsheet_json::from_str);
+        let people = snapshot.people.as_deref().map(serde_json::from_str);
         let head = stored.unwrap_or_else(|| {
             let attended = self.attention.keys().next_back().copied().unwrap_or(0);
             Head::new(new_device(), self.outbox.last_counter().max(attended))
@@ -298,7 +295,7 @@ impl State {
         self.attention.clear();
         self.unreadable_attention.clear();
         for (key, text) in records {
-            match jobsheet_json::from_str(&text) {
+            match serde_json::from_str(&text) {
                 Ok(item) => drop(self.attention.insert(key, item)),
                 Err(_) => self.unreadable_attention.push(Unreadable::new(key, text)),
             }

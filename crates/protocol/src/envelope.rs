@@ -41,7 +41,7 @@ impl Envelope {
     /// Decodes the intent. When [`Action::VERSION`] rises, older versions are upgraded here.
     pub fn open(&self) -> Result<Intent, Unopened> {
         let action = match self.version {
-            Action::VERSION => jobsheet_json::from_str(self.action.get()).ok(),
+            Action::VERSION => serde_json::from_str(self.action.get()).ok(),
             version if version > Action::VERSION => return Err(Unopened::TooNew),
             _ => None,
         };

@@ -33,7 +33,7 @@ pub fn take_first(bytes: &mut Vec<u8>) -> Result<Option<SyncReply>, Garbled> {
         return Ok(None);
     };
     let json = str::from_utf8(json).map_err(|_| Garbled)?;
-    let mut reply: SyncReply = jobsheet_json::from_str(json).map_err(|_| Garbled)?;
+    let mut reply: SyncReply = serde_json::from_str(json).map_err(|_| Garbled)?;
     let changes = reply.changes.as_mut().ok_or(Garbled)?;
     (changes.jobs, changes.records) = columns::decode(units).ok_or(Garbled)?;
     bytes.drain(..bytes.len() - rest.len());

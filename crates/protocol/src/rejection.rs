@@ -7,5 +7,5 @@ use serde_json::value::RawValue;
 /// For `deserialize_with`. The verdict stands even if this build cannot read the reason.
 pub fn rejection_or_unknown<'de, D: Deserializer<'de>>(json: D) -> Result<Rejection, D::Error> {
     let reason = Box::<RawValue>::deserialize(json)?;
-    Ok(jobsheet_json::from_str(reason.get()).unwrap_or(Rejection::Unknown))
+    Ok(serde_json::from_str(reason.get()).unwrap_or(Rejection::Unknown))
 }

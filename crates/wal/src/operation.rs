@@ -122,7 +122,7 @@ impl Operation {
 
     /// `None` if it is a newer build's, or of a type that this build does not know.
     pub fn task(&self) -> Option<Task> {
-        let task = (!self.is_newer()).then(|| jobsheet_json::from_str(&self.task));
+        let task = (!self.is_newer()).then(|| serde_json::from_str(&self.task));
         task?.ok()
     }
 
@@ -186,11 +186,11 @@ impl Operation {
             key: String,
             payload: String,
         }
-        let whole = jobsheet_json::from_str::<Self>(text).ok();
+        let whole = serde_json::from_str::<Self>(text).ok();
         let fits = |it: &Self| it.id == id && it.state.is_finished() == state.is_finished();
         whole
             .filter(fits)
-            .unwrap_or_else(|| match jobsheet_json::from_str::<Outline>(text) {
+            .unwrap_or_else(|| match serde_json::from_str::<Outline>(text) {
                 Ok(outline) => Self {
                     key: outline.key,
                     payload: outline.payload,

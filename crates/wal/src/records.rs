@@ -43,7 +43,7 @@ impl Records {
     }
 
     pub fn get_at<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        jobsheet_json::from_str(self.text(key)?).ok()
+        serde_json::from_str(self.text(key)?).ok()
     }
 
     pub fn put_at(&mut self, key: &str, value: &impl Serialize) {

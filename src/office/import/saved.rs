@@ -45,7 +45,7 @@ impl Shelf {
     }
 
     pub fn load(self) -> Saved {
-        jobsheet_json::from_str(&untrack(|| self.0.text(IMPORT_FIELD))).unwrap_or_default()
+        serde_json::from_str(&untrack(|| self.0.text(IMPORT_FIELD))).unwrap_or_default()
     }
 
     pub fn store(self, saved: &Saved) {

@@ -159,7 +159,7 @@ fn database(profile: &Profile) -> String {
 }
 
 fn spare() -> Option<Current> {
-    jobsheet_json::from_str(&local_storage()?.get_item(SPARE).ok()??).ok()
+    serde_json::from_str(&local_storage()?.get_item(SPARE).ok()??).ok()
 }
 
 fn keep_spare(sign_in: Option<&SignIn>) {

@@ -39,7 +39,7 @@ impl Stranded {
 
     /// The sign-out's pass stays in the database until the user's next sign-in.
     async fn open(sign_in: &str) -> Option<Self> {
-        let sign_in: SignIn = jobsheet_json::from_str(sign_in).ok()?;
+        let sign_in: SignIn = serde_json::from_str(sign_in).ok()?;
         let (database, pass) = (sign_in.database(), Pass::Purging(&sign_in.epoch));
         let store = UserStore::open(&database, pass, Box::new(|| ()))
             .await

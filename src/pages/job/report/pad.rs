@@ -36,7 +36,7 @@ pub fn ink(strokes: &Strokes) -> String {
 pub fn Sign(job: Shown, signer: Signer) -> impl IntoView {
     let role = words::signer(signer);
     let draft = job.draft(&format!("signature/{role}"));
-    let drawn = move || jobsheet_json::from_str::<Signature>(&untrack(|| draft.text(DRAWN))).ok();
+    let drawn = move || serde_json::from_str::<Signature>(&untrack(|| draft.text(DRAWN))).ok();
     let kept = drawn().map(|it| it.strokes).unwrap_or_default();
     let (is_open, strokes) = (RwSignal::new(!kept.is_empty()), RwSignal::new(kept));
     let own_name = move || match signer {

@@ -68,7 +68,7 @@ pub fn Correction(job: Shown, id: EvidenceId) -> impl IntoView {
         }
     };
     let save = move || {
-        let from = jobsheet_json::from_str(&untrack(|| draft.text(REPLACED))).ok();
+        let from = serde_json::from_str(&untrack(|| draft.text(REPLACED))).ok();
         let Some((from, to)) = from.zip(typed_span(draft, from)) else {
             return;
         };

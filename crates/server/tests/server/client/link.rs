@@ -16,6 +16,8 @@ pub enum Fault {
     LoseReply,
     /// Only so many bytes of a stream of pages arrive.
     CutAfter(usize),
+    /// Only its first page does.
+    FirstPageOnly,
     /// Something other than the server answers.
     Status(u16),
     /// The server commits and says so, and the reply waits to be released.
@@ -80,6 +82,11 @@ impl Link {
         match fault {
             Fault::LoseReply => return None,
             Fault::CutAfter(bytes) => reply.body.truncate(bytes),
+            Fault::FirstPageOnly => {
+                let mut rest = reply.body.to_vec();
+                pages::take_first(&mut rest).unwrap().unwrap();
+                reply.body.truncate(reply.body.len() - rest.len());
+            }
             Fault::HoldReply(held, released) => {
                 held.send(()).unwrap();
                 released.await.unwrap();

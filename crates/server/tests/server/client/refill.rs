@@ -57,7 +57,8 @@ async fn between_pages_a_first_download_is_filling_and_a_later_one_is_a_reset() 
 
     let mut tab = Tab::open(&office, MemoryStore::default()).await;
     for between_pages in [ReplicaHealth::Filling, ReplicaHealth::Reset] {
-        tab.round_with([Fault::None, Fault::LoseRequest]).await;
+        tab.round_with([Fault::FirstPageOnly, Fault::LoseRequest])
+            .await;
         assert!((1..count).contains(&tab.job_count()));
         assert_eq!(tab.replica_health(), between_pages);
         tab.sync().await;
