@@ -110,6 +110,10 @@ CREATE TABLE jobs (
     site_id    TEXT,
     -- When a settled job leaves the feeds. NULL if it is not settled, or has already left.
     retire_ms  BIGINT,
+    -- Every time by which an export could pick the job lies between these.
+    first_ms   BIGINT NOT NULL,
+    last_ms    BIGINT NOT NULL,
+    has_extras BOOLEAN NOT NULL,
     -- What a search looks in, in lower case. NULL if the job is deleted or was never created.
     words      TEXT,
     document   TEXT   NOT NULL

@@ -9,6 +9,7 @@ use jobsheet_domain::{Job, Record, UnitId};
 use std::{
     collections::{BTreeSet, HashMap},
     io::{self, Write},
+    ops::RangeInclusive,
     str::FromStr,
 };
 
@@ -29,6 +30,26 @@ pub struct Period {
     pub to: Option<Date>,
 }
 
+impl Period {
+    /// Holds all of its days, in any time zone.
+    pub fn bounds_ms(self) -> RangeInclusive<i64> {
+        const DAY_MS: i64 = 24 * 60 * 60 * 1_000;
+        let start_ms = |day: Date| day.duration_since(Date::constant(1970, 1, 1)).as_secs() * 1_000;
+        let from_ms = self.from.map_or(i64::MIN, |day| start_ms(day) - DAY_MS);
+        from_ms..=self.to.map_or(i64::MAX, |day| start_ms(day) + 2 * DAY_MS)
+    }
+}
+
+/// Holds every time by which a sheet's rows for `job` are picked.
+pub fn times_of(job: &Job) -> RangeInclusive<i64> {
+    let done = job.timeline.iter().map(|it| it.stamp.done_ms);
+    let times = done.chain(job.blocks().map(|(_, block)| block.span.start_ms));
+    let listed_ms = job.listed_ms();
+    times.fold(listed_ms..=listed_ms, |all, ms| {
+        ms.min(*all.start())..=ms.max(*all.end())
+    })
+}
+
 pub struct Export {
     sheet: Sheet,
     period: Period,
@@ -47,7 +68,7 @@ impl Export {
         }
     }
 
-    /// For [`Sheet::Jobs`], call this with every job before writing the header.
+    /// For [`Sheet::Jobs`], call this with every job that has extras before writing the header.
     pub fn make_room_for(&mut self, job: &Job) {
         if self.lists(job) {
             self.extras.extend(jobs::extra_names(job).cloned());

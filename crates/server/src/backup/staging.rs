@@ -61,7 +61,13 @@ impl Staging {
 
     /// Gives the copy, which must be closed before it is published.
     pub async fn fill(&self, from: &Store) -> anyhow::Result<Store> {
+        let file = database_path(&self.stage);
+        let is_copied = store::copy_to_file(from, &file).await;
+        let is_copied = is_copied.context("cannot copy the database")?;
         let copy = Store::open(&Storage::folder(&self.stage), false).await?;
+        if is_copied {
+            return Ok(copy);
+        }
         let copied = store::copy(from, &copy).await;
         if copied.is_err() {
             copy.close().await;

@@ -2,7 +2,7 @@
 
 use super::{Connection, Result, Store, Value, params, schema::TABLES};
 use anyhow::ensure;
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, path::Path};
 
 /// Rows held in memory at once.
 const CHUNK_ROWS: usize = 256;
@@ -19,6 +19,17 @@ pub async fn copy(from: &Store, to: &Store) -> anyhow::Result<()> {
         copy_table(&mut from, &mut to, table, key).await?;
     }
     Ok(to.commit().await?)
+}
+
+/// The same into a new file, many times faster. Gives `false`, having done nothing, unless `from`
+/// is SQLite.
+pub async fn copy_to_file(from: &Store, file: &Path) -> Result<bool> {
+    let (mut db, file) = (from.reader().await?, file.to_str());
+    let Some(file) = file.filter(|_| matches!(*db, Connection::Sqlite(_))) else {
+        return Ok(false);
+    };
+    db.execute("VACUUM INTO $1", params![file]).await?;
+    Ok(true)
 }
 
 async fn copy_table(

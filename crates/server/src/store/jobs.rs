@@ -2,8 +2,9 @@
 
 use super::{Connection, Result, documents, params, search, to_json, values};
 use jobsheet_domain::{Job, RecordId, UnitId};
+use jobsheet_import::export;
 use jobsheet_protocol::limits::RETAIN_MS;
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::RangeInclusive};
 
 pub async fn load(db: &mut Connection, ids: &[UnitId]) -> Result<HashMap<UnitId, Job>> {
     documents::load(db, "SELECT id, document FROM jobs WHERE id", ids).await
@@ -14,10 +15,15 @@ pub async fn at(db: &mut Connection, sites: &[UnitId]) -> Result<HashMap<UnitId,
     documents::load(db, "SELECT id, document FROM jobs WHERE site_id", sites).await
 }
 
-/// Every job, in the order of the office's list.
-pub async fn ids_as_listed(db: &mut Connection) -> Result<Vec<UnitId>> {
-    db.values("SELECT id FROM jobs ORDER BY listed_ms, id", params![])
-        .await
+/// The jobs that may have something to export from `times_ms`, in the order of the office's list.
+/// With each is whether it has extras.
+pub async fn to_export(
+    db: &mut Connection,
+    times_ms: RangeInclusive<i64>,
+) -> Result<Vec<(UnitId, bool)>> {
+    let sql = "SELECT id, has_extras FROM jobs WHERE last_ms >= $1 AND first_ms <= $2
+        ORDER BY listed_ms, id";
+    db.all(sql, params![times_ms.start(), times_ms.end()]).await
 }
 
 /// What decides a job's indexed columns.
@@ -62,19 +68,25 @@ pub async fn save(db: &mut Connection, jobs: &[Changed<'_>]) -> Result<()> {
             true => &mut in_place,
             false => &mut moved,
         };
+        let times_ms = export::times_of(job);
         rows.push(values![
             job.id,
             keys.created_ms,
             keys.listed_ms,
             keys.site,
             keys.is_settled.then_some(now_ms + RETAIN_MS),
+            times_ms.start(),
+            times_ms.end(),
+            !job.extras.is_empty(),
             search::words_of(job),
             to_json(job)
         ]);
     }
-    let head = "INSERT INTO jobs (id, created_ms, listed_ms, site_id, retire_ms, words, document)";
-    let text =
-        "ON CONFLICT (id) DO UPDATE SET words = excluded.words, document = excluded.document";
+    let head = "INSERT INTO jobs (id, created_ms, listed_ms, site_id, retire_ms, first_ms, last_ms,
+        has_extras, words, document)";
+    let text = "ON CONFLICT (id) DO UPDATE SET first_ms = excluded.first_ms,
+        last_ms = excluded.last_ms, has_extras = excluded.has_extras, words = excluded.words,
+        document = excluded.document";
     db.insert(head, &in_place, text).await?;
     let all = format!(
         "{text}, created_ms = excluded.created_ms, listed_ms = excluded.listed_ms,

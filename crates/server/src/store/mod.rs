@@ -27,7 +27,7 @@ pub mod tokens;
 pub mod users;
 mod watch;
 
-pub use copy::copy;
+pub use copy::{copy, copy_to_file};
 pub use folder::{create_folder, database_files, database_path, photos_path, prepare_photos};
 pub use sql::{Connection, Error, Result};
 pub use watch::Wake;

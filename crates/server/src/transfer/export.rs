@@ -17,17 +17,15 @@ pub async fn export(
     period: Period,
 ) -> anyhow::Result<impl Stream<Item = anyhow::Result<Vec<u8>>> + Send + 'static> {
     let mut export = Export::new(sheet, period, firm(Some(&store)).await?);
-    let ids = jobs::ids_as_listed(&mut *store.reader().await?).await?;
+    let found = jobs::to_export(&mut *store.reader().await?, period.bounds_ms()).await?;
     if sheet == Sheet::Jobs {
-        for page in ids.chunks(PAGE_JOBS) {
-            for job in jobs::load(&mut *store.reader().await?, page)
-                .await?
-                .values()
-            {
-                export.make_room_for(job);
-            }
+        let with_extras = found.iter().filter(|(_, has_extras)| *has_extras);
+        for page in Vec::from_iter(with_extras.map(|(id, _)| *id)).chunks(PAGE_JOBS) {
+            let jobs = jobs::load(&mut *store.reader().await?, page).await?;
+            jobs.values().for_each(|job| export.make_room_for(job));
         }
     }
+    let ids = Vec::from_iter(found.into_iter().map(|(id, _)| id));
     let mut header = Vec::new();
     export.write_header(&mut header)?;
     let pages = Pages {

@@ -65,6 +65,24 @@ async fn time_and_parts_name_their_engineer_and_keep_to_the_period() {
 }
 
 #[tokio::test]
+async fn time_long_before_its_job_was_listed_is_exported_for_its_own_day() {
+    let (firm, _, mut engineer, job) = Firm::with_job().await;
+    let start_ms = START_MS - 20 * 86_400_000;
+    let span = Span {
+        start_ms,
+        end_ms: Some(start_ms + 60_000),
+    };
+    let activity = Activity::Work;
+    let added = engineer.act(job, Action::AddTime { activity, span });
+    assert_eq!(added.await, APPLIED);
+    for (sheet, lines) in [("time", 2), ("jobs", 1)] {
+        let export = format!("export {sheet} --from 2026-12-25 --to 2026-12-27");
+        let file = jobsheet(&firm.data(), &export, "").await.unwrap();
+        assert_eq!(file.lines().count(), lines, "{file}");
+    }
+}
+
+#[tokio::test]
 async fn a_closed_pipe_is_not_an_error() {
     let folder = TempDir::new().unwrap();
     let data = folder.path().join("data");

@@ -9,7 +9,8 @@ const HISTORY: &str = "
     CREATE TEMPORARY TABLE old AS
         SELECT n, md5(n::text)::uuid::text AS id, version + n AS version
         FROM firm, generate_series(1, 20000) AS n;
-    INSERT INTO jobs (id, created_ms, listed_ms, document) SELECT id, n, n, '{}' FROM old;
+    INSERT INTO jobs (id, created_ms, listed_ms, first_ms, last_ms, has_extras, document)
+    SELECT id, n, n, n, n, FALSE, '{}' FROM old;
     INSERT INTO feed (audience, unit_id, version, present)
         SELECT 'office', id, version, n > 19000 FROM old;
     INSERT INTO audit (intent_id, commit_order, device_id, counter, user_id, unit_id, kind, synced_ms)
