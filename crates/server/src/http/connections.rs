@@ -1,25 +1,15 @@
 //! Accepting connections. `axum::serve` would do, but it waits for ever for a request's head.
 
-use super::Tls;
+use super::{Tls, conversation::converse};
 use axum::{Extension, Router, extract::ConnectInfo, serve::Listener};
-use hyper::server::conn::http1;
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    server::graceful::GracefulShutdown,
-    service::TowerToHyperService,
-};
+use hyper_util::service::TowerToHyperService;
 use std::{pin::pin, time::Duration};
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::watch};
 use tokio_util::either::Either;
 use tower::Layer;
 
-/// Also ends an idle connection, such as one from a phone that lost its signal. It is longer than
-/// proxies keep theirs, so that none reuses a connection just as it closes.
-const HEAD_TIMEOUT: Duration = Duration::from_secs(150);
 /// How long requests in progress get to finish. One that is cut off is simply sent again.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
-/// A connection keeps the buffer that its largest upload grew. This also limits a request's head.
-const BUFFER_BYTES: usize = 64 << 10;
 
 pub async fn accept_until(
     stop: impl Future<Output = ()>,
@@ -27,11 +17,7 @@ pub async fn accept_until(
     tls: Option<Tls>,
     app: Router,
 ) {
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new())
-        .header_read_timeout(HEAD_TIMEOUT)
-        .max_buf_size(BUFFER_BYTES);
-    let connections = GracefulShutdown::new();
+    let (connections, _) = watch::channel(());
     let mut stop = pin!(stop);
     loop {
         let (socket, peer) = tokio::select! {
@@ -43,7 +29,7 @@ pub async fn accept_until(
             tracing::debug!(%error, "cannot turn off Nagle's algorithm");
         }
         let service = TowerToHyperService::new(Extension(ConnectInfo(peer)).layer(app.clone()));
-        let (watcher, http, tls) = (connections.watcher(), http.clone(), tls.clone());
+        let (stopping, tls) = (connections.subscribe(), tls.clone());
         // The handshake too, so that a slow one keeps no one else waiting.
         tokio::spawn(async move {
             let stream = match tls {
@@ -54,12 +40,12 @@ pub async fn accept_until(
                 },
                 None => Either::Right(socket),
             };
-            let connection = http.serve_connection(TokioIo::new(stream), service);
-            drop(watcher.watch(connection).await);
+            converse(stream, service, stopping).await;
         });
     }
     drop(listener);
-    let finished = tokio::time::timeout(SHUTDOWN_GRACE, connections.shutdown());
+    connections.send_replace(());
+    let finished = tokio::time::timeout(SHUTDOWN_GRACE, connections.closed());
     if finished.await.is_err() {
         tracing::warn!("cut off requests that were still in progress");
     }

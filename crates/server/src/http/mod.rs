@@ -6,6 +6,7 @@ mod body;
 mod budget;
 mod caller;
 mod connections;
+mod conversation;
 mod delivery;
 mod events;
 mod firm;

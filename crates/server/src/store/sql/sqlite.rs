@@ -18,9 +18,9 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 const CACHED_STATEMENTS: usize = 128;
 /// Reading or writing this many rows by key takes too little time to hold up other tasks.
 const FEW_ROWS: usize = 1_000;
-/// Holds every page that a large commit changes, so that none is written twice. A reader has
-/// SQLite's 2 MB, as each commit empties its cache.
-const WRITER_CACHE_KIB: i64 = 48 << 10;
+/// Holds the inner pages of every index for a million jobs. More would slow small commits, as most
+/// end with a walk of the whole cache. A reader has SQLite's 2 MB, as each commit empties its cache.
+const WRITER_CACHE_KIB: i64 = 16 << 10;
 
 pub struct Sqlite(rusqlite::Connection);
 
