@@ -11,8 +11,10 @@ use jobsheet_protocol::Outcome;
 use std::collections::{BTreeSet, HashMap};
 use uuid::Uuid;
 
-/// Few enough that a device's sync never waits long for the lock.
-const BATCH_ROWS: usize = 2_000;
+/// In one transaction: few enough that a device's sync never waits long for the lock.
+const COMMIT_UNITS: usize = 2_000;
+/// Held in memory, to be sorted into transactions.
+const BATCH_ROWS: usize = 10 * COMMIT_UNITS;
 const BATCH_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Default)]
@@ -80,7 +82,7 @@ impl<'a> Import<'a> {
             }
         }
         match self.store {
-            Some(store) if !self.is_dry_run => self.commit(store, &intents).await,
+            Some(store) if !self.is_dry_run => self.commit_sorted(store, intents).await,
             _ => Ok(()),
         }
     }
@@ -108,6 +110,29 @@ impl<'a> Import<'a> {
         }
         let ids = Vec::from_iter(self.batch.iter().map(|row| IntentId(row.id.0)));
         audit::entries_by_id(db, &ids).await
+    }
+
+    /// Ids are scattered, so in the file's order each transaction would rewrite most of every index.
+    /// In the order of their ids, it keeps to a part of each.
+    async fn commit_sorted(
+        &mut self,
+        store: &Store,
+        mut intents: Vec<Intent>,
+    ) -> anyhow::Result<()> {
+        if intents.len() <= COMMIT_UNITS {
+            return self.commit(store, &intents).await;
+        }
+        // Stable, so that a unit's intents keep their order. Sites go before the jobs at them.
+        intents.sort_by_key(|intent| (!intent.action.is_for_record(), intent.unit));
+        let units = intents.chunk_by(|one, next| one.unit == next.unit);
+        let lengths = Vec::from_iter(units.map(<[_]>::len));
+        let mut rest = intents.as_slice();
+        for lengths in lengths.chunks(COMMIT_UNITS) {
+            let part;
+            (part, rest) = rest.split_at(lengths.iter().sum());
+            self.commit(store, part).await?;
+        }
+        Ok(())
     }
 
     async fn commit(&mut self, store: &Store, intents: &[Intent]) -> anyhow::Result<()> {
