@@ -7,7 +7,7 @@ use jobsheet_domain::{
     apply, apply_to_record,
 };
 use jobsheet_manifest::Route;
-use jobsheet_protocol::{Envelope, SyncReply};
+use jobsheet_protocol::{Envelope, SyncReply, pages};
 use serde_json::json;
 
 #[tokio::test]
@@ -70,6 +70,25 @@ async fn reply_keeps_its_receipts_whatever_their_reasons() {
     }));
     fuzz("replies", 2_000, &samples, async |json| {
         round_trip::<SyncReply>(json).is_some()
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn frame_of_pages_is_taken_whole_or_left_alone() {
+    let replies = examples("SyncReply").into_iter();
+    let replies = replies.map(|json| serde_json::from_str::<SyncReply>(&json).unwrap());
+    let frames = replies.filter(|it| it.changes.is_some()).map(pages::encode);
+    fuzz("pages", 4_000, &Vec::from_iter(frames), async |bytes| {
+        let mut unread = bytes.to_vec();
+        let Ok(Some(reply)) = pages::take_first(&mut unread) else {
+            assert_eq!(unread, bytes);
+            return false;
+        };
+        assert!(unread.len() < bytes.len() && bytes.ends_with(&unread));
+        let again = pages::take_first(&mut pages::encode(reply.clone()));
+        assert_eq!(again, Ok(Some(reply)));
+        true
     })
     .await;
 }
