@@ -42,7 +42,8 @@ impl Source {
     }
 
     pub fn add(&mut self, package: &str, file: &Path, code: &str) {
-        if !code.contains("serde") && !code.contains("type ") {
+        let signs = ["serde", "bitcode", "type "];
+        if !signs.iter().any(|it| code.contains(it)) {
             return;
         }
         let items = syn::parse_file(code).unwrap().items;
