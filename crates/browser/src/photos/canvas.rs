@@ -100,7 +100,7 @@ impl Canvas {
     pub fn require_picture(&self) -> Result<(), Unusable> {
         let (width, height) = self.size().as_f64();
         let rgba = self.context.get_image_data(0.0, 0.0, width, height)?.data();
-        let has_picture = rgba.chunks_exact(4).any(|pixel| pixel[3] > 0);
+        let has_picture = rgba.as_chunks::<4>().0.iter().any(|pixel| pixel[3] > 0);
         has_picture.then_some(()).ok_or(Unusable::NotAnImage)
     }
 

@@ -166,7 +166,7 @@ async fn admit(
     let mut bookmark = None;
     if let Some(cursor) = &request.cursor {
         match recognise(&mut db, lineage, cursor).await? {
-            Verdict::Known(known) => bookmark = Some(known).filter(|_| !request.refill),
+            Verdict::Known(known) => bookmark = (!request.refill).then_some(known),
             Verdict::Unknown => return Err(ApiError::UnknownCursor.into()),
             Verdict::Lost(loss) => {
                 drop(db);
