@@ -33,7 +33,24 @@ export interface Exchange {
 
 /** `undefined` for any other kind of request. */
 export function syncRequest(request: Request): SyncRequest | undefined {
-  return request.path === SYNC_PATH ? (parseJson(request) as SyncRequest | undefined) : undefined;
+  if (request.path !== SYNC_PATH) return undefined;
+  const isDealt = request.headers["content-type"] === "application/vnd.jobsheet.dealt";
+  const json = isDealt ? { headers: {}, body: gather(decompress(request).body) } : request;
+  return parseJson(json) as SyncRequest | undefined;
+}
+
+/** Reads a dealt request by docs/protocol.md. */
+function gather(dealt: Buffer): Buffer {
+  const texts = dealt.toString("latin1").split("\x1e");
+  const piles = texts.map((pile) => pile.split("\x1f").slice(0, -1).reverse());
+  const pieces: string[] = [];
+  for (let piece = piles[0]?.pop(); piece !== undefined;) {
+    pieces.push(piece);
+    const name = piece.split('"').at(-2) ?? "";
+    const bytes = Buffer.from(name === "unit" ? "id" : name, "latin1");
+    piece = piles[bytes.reduce((hash, byte) => (hash * 31 + byte) % 256, 0)]?.pop();
+  }
+  return Buffer.from(pieces.join(":"), "latin1");
 }
 
 /** Of a stream of pages, this is the first, without its jobs and records. */

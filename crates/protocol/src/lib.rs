@@ -1,5 +1,5 @@
-//! What a device and the server say to each other. Every body is JSON, apart from images and
-//! streams of [pages].
+//! What a device and the server say to each other. Every body is JSON, apart from images,
+//! [dealt] requests and streams of [pages].
 //!
 //! Three things are versioned apart: an intent's arguments ([`Envelope::version`]), the rows
 //! that a reply carries ([`WIRE_VERSION`]) and each side's own database. The rest of a sync
@@ -9,6 +9,7 @@
 mod account;
 mod admin;
 pub mod columns;
+pub mod dealt;
 mod delivery;
 mod envelope;
 mod error;
@@ -31,6 +32,10 @@ pub use sync::{
     SyncRequest, Withdrawal,
 };
 pub use unsent::{UNSENT_FORMAT, UnsentWork, Waiting};
+
+/// Bytes that no encoder of ours wrote.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Garbled;
 
 /// The version of [`Changes`] and of the jobs and records in it.
 pub const WIRE_VERSION: u16 = 1;

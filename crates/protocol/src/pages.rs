@@ -3,14 +3,10 @@
 //! Each is a frame of two parts: the reply as JSON with no jobs or records, then those in
 //! [columns](crate::columns). A part begins with its length, as four bytes with the lowest first.
 
-use crate::{SyncReply, columns};
+use crate::{Garbled, SyncReply, columns};
 use std::mem::take;
 
 pub const CONTENT_TYPE: &str = "application/vnd.jobsheet.pages";
-
-/// Bytes that more bytes will not make into a frame.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Garbled;
 
 pub fn encode(mut reply: SyncReply) -> Vec<u8> {
     let changes = reply.changes.as_mut();

@@ -9,7 +9,7 @@ use jobsheet_client::{
     Answer,
     ports::{self, STALE_AFTER_MS},
 };
-use jobsheet_protocol::{CSRF_HEADER, ORIGIN_HEADER, USER_HEADER, pages, paths};
+use jobsheet_protocol::{CSRF_HEADER, ORIGIN_HEADER, USER_HEADER, dealt, pages, paths};
 use js_sys::{Date, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -24,7 +24,8 @@ const SLOWEST_JPEG_BYTES_PER_MS: usize = 4;
 /// From the headers to the end of the body: a full page of JSON on the same link.
 const BODY_MS: u32 = 120_000;
 /// Anything smaller fits one packet as it is.
-const COMPRESS_FROM_BYTES: usize = 1_024;
+const COMPRESS_FROM_BYTES: u32 = 1_024;
+const JSON: &str = "application/json";
 
 #[wasm_bindgen]
 extern "C" {
@@ -57,19 +58,24 @@ struct Outgoing {
 
 /// Gives `None` if no whole answer came in time.
 pub(crate) async fn call(method: Method, path: &str, json: Option<String>) -> Option<Answer> {
-    let outgoing = with_json(begin(method, path, "application/json"), json).await?;
+    let request = begin(method, path, JSON);
+    let outgoing = with_body(request, json.map(String::into_bytes)).await?;
     outgoing.answer().await
 }
 
 /// `user` is the value of [`USER_HEADER`]. The body is compressed while `may_leave` is awaited.
 pub(crate) async fn sync(
     user: &str,
-    json: Option<String>,
+    json: String,
     may_leave: impl Future<Output = bool>,
 ) -> Option<ports::Response> {
     let began_ms = time::now_ms();
-    let request = begin(Method::POST, paths::SYNC, "application/json");
-    let outgoing = with_json(request.header(USER_HEADER, user), json).await?;
+    let (content_type, body) = match json.len() >= dealt::FROM_BYTES {
+        true => (dealt::CONTENT_TYPE, dealt::deal(&json)),
+        false => (JSON, json.into_bytes()),
+    };
+    let request = begin(Method::POST, paths::SYNC, content_type);
+    let outgoing = with_body(request.header(USER_HEADER, user), Some(body)).await?;
     // These are the only waits before it leaves, and so the only places where the tab can freeze.
     if !may_leave.await || time::now_ms().abs_diff(began_ms) > STALE_AFTER_MS {
         return None;
@@ -82,14 +88,14 @@ pub(crate) async fn sync(
     })
 }
 
-async fn with_json(mut request: RequestBuilder, json: Option<String>) -> Option<Outgoing> {
-    let upload_ms = json.as_ref().map_or(0, String::len) / SLOWEST_BYTES_PER_MS;
-    let body = match json {
-        Some(json) if json.len() >= COMPRESS_FROM_BYTES => {
+async fn with_body(mut request: RequestBuilder, text: Option<Vec<u8>>) -> Option<Outgoing> {
+    let upload_ms = text.as_ref().map_or(0, Vec::len) / SLOWEST_BYTES_PER_MS;
+    let body = match text.as_deref().map(Uint8Array::from) {
+        Some(text) if text.length() >= COMPRESS_FROM_BYTES => {
             request = request.header("content-encoding", "gzip");
-            Some(gzip(&json).await.ok()?)
+            Some(gzip(&text).await.ok()?)
         }
-        json => json.map(JsValue::from),
+        text => text.map(JsValue::from),
     };
     Some(Outgoing {
         request,
@@ -110,7 +116,7 @@ pub(crate) async fn upload(path: &str, user: &str, jpeg: Vec<u8>) -> Option<Answ
 
 pub(crate) async fn post_file(path: &str, json: &Blob) -> Option<Answer> {
     let outgoing = Outgoing {
-        request: begin(Method::POST, path, "application/json"),
+        request: begin(Method::POST, path, JSON),
         body: Some(json.into()),
         upload_ms: json.size() as usize / SLOWEST_JPEG_BYTES_PER_MS,
     };
@@ -187,8 +193,8 @@ impl Reply {
     }
 }
 
-async fn gzip(text: &str) -> Result<JsValue, JsValue> {
-    let plain = Response::new_with_opt_str(Some(text))?.body();
+async fn gzip(text: &Uint8Array) -> Result<JsValue, JsValue> {
+    let plain = Response::new_with_opt_buffer_source(Some(text))?.body();
     let gzip: ReadableWritablePair = CompressionStream::new("gzip")?.unchecked_into();
     let compressed = plain.map(|plain| plain.pipe_through(&gzip));
     let compressed = Response::new_with_opt_readable_stream(compressed.as_ref())?;

@@ -98,7 +98,7 @@ impl Transport for Tab {
         self.is_wanted.set(false);
         request.panics = panic::unsent();
         request.health = Some(self.health());
-        let json = serde_json::to_string(&request).ok();
+        let json = serde_json::to_string(&request).ok()?;
         if !request.intents.is_empty() {
             crash_point!("send.after-sealed");
         }

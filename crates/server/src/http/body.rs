@@ -10,7 +10,7 @@ use axum::{
 use flate2::bufread::GzDecoder;
 use futures::TryStreamExt;
 use jobsheet_domain::UserId;
-use jobsheet_protocol::{ApiError, SyncRequest, limits};
+use jobsheet_protocol::{ApiError, SyncRequest, dealt, limits};
 use serde::de::DeserializeOwned;
 use std::{fmt::Display, io::Read, time::Duration};
 
@@ -62,7 +62,13 @@ impl FromRequest<Server> for SyncBody {
         let session = request.extensions().get::<Session>();
         let user = session.ok_or(ApiError::SignedOut)?.account.person.id;
         let mut claim = server.budgets.requests.claim(user);
-        let json = SYNC.read_unpacked(request, Some(&mut claim)).await?;
+        let content_type = request.headers().get(header::CONTENT_TYPE);
+        let is_dealt = content_type.is_some_and(|it| it == dealt::CONTENT_TYPE);
+        let mut json = SYNC.read_unpacked(request, Some(&mut claim)).await?;
+        if is_dealt {
+            json =
+                dealt::gather(&json).map_err(|_| bad_request("its piles do not fit together"))?;
+        }
         let bytes = json.len() * SYNC.weight + measure(&json)?.items * VALUE_BYTES;
         // Capped, or there would be bodies for which there is never room.
         if !claim.grow_to(bytes.min(USER_BYTES)) {

@@ -7,7 +7,7 @@ use jobsheet_domain::{
     apply, apply_to_record,
 };
 use jobsheet_manifest::Route;
-use jobsheet_protocol::{Envelope, SyncReply, pages};
+use jobsheet_protocol::{Envelope, SyncReply, dealt, pages};
 use serde_json::json;
 
 #[tokio::test]
@@ -70,6 +70,22 @@ async fn reply_keeps_its_receipts_whatever_their_reasons() {
     }));
     fuzz("replies", 2_000, &samples, async |json| {
         round_trip::<SyncReply>(json).is_some()
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn dealt_text_is_gathered_as_it_was() {
+    let samples = ["SyncRequest", "Action", "Job"].map(examples).concat();
+    let samples = Vec::from_iter(samples.iter().map(|json| dealt::deal(json)));
+    fuzz("dealt requests", 4_000, &samples, async |bytes| {
+        let Ok(json) = dealt::gather(bytes) else {
+            return false;
+        };
+        assert!(json.len() <= bytes.len());
+        let text = String::from_utf8_lossy(&json).replace('\u{1e}', "");
+        assert_eq!(dealt::gather(&dealt::deal(&text)), Ok(text.into_bytes()));
+        true
     })
     .await;
 }

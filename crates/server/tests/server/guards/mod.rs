@@ -18,7 +18,9 @@ use jobsheet_domain::{
     Action, Form, Item, Rejection, Subject,
     limits::{CHECKLIST_ITEMS, INCOMPLETE_LABELS, PROSE_CHARS},
 };
-use jobsheet_protocol::{ApiError, CSRF_HEADER, Envelope, SyncReply, limits, paths};
+use jobsheet_protocol::{
+    ApiError, CSRF_HEADER, Envelope, Outcome, SyncReply, dealt, limits, paths,
+};
 use serde_json::value::RawValue;
 use std::io::Read;
 
@@ -106,6 +108,29 @@ async fn body_limit_is_exact_and_applies_after_decompression() {
             [refusal.clone(), refusal]
         );
     }
+}
+
+#[tokio::test]
+async fn dealt_request_is_applied_whole_or_refused() {
+    let (firm, _, mut engineer, job) = Firm::with_job().await;
+    let text = "At 09:30: \"unit\":\"é\"\u{1f}\u{1e}";
+    let intents = [note(text), one_valve()].map(|it| engineer.intent(job, it));
+    let body = dealt::deal(&serde_json::to_string(&engineer.request(&intents)).unwrap());
+    let mut browser = engineer.browser.with("content-type", dealt::CONTENT_TYPE);
+    let longer = [&body[..], b"spare\x1f"].concat();
+    for damaged in [&body[..body.len() / 2], &longer, b"{}"] {
+        let answer = browser.send("POST", paths::SYNC, damaged.to_vec()).await;
+        let refusal = answer.refusal();
+        assert!(matches!(refusal, Some(ApiError::BadRequest { .. })));
+    }
+    assert_eq!(firm.count("audit").await, 1);
+
+    let answer = browser.send("POST", paths::SYNC, body).await;
+    assert_eq!((answer.refusal(), firm.count("audit").await), (None, 3));
+    // Any difference from what was stored would be refused as a reused id.
+    let repeats = engineer.push(&intents).await.receipts;
+    assert!(repeats.iter().all(|it| it.outcome == Outcome::Applied));
+    assert_eq!((repeats.len(), firm.count("audit").await), (2, 3));
 }
 
 #[tokio::test]
