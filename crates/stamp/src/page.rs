@@ -28,6 +28,7 @@ pub fn add_start_up(folder: &Folder) -> Result<String> {
     let glue = folder.read_text(&script)?;
     // The file worker runs this script too. A module that does not load cannot report itself.
     // With any other options for the fetch, WebKit ignores the preload and downloads the module twice.
+    // The first use of IndexedDB, and of a date format, is slow, so both are made while it compiles.
     let start_up = format!(
         r#"
 addEventListener("beforeinstallprompt", (event) => {{ self.{INSTALL_OFFER_GLOBAL} = event; }});
@@ -38,6 +39,10 @@ function startApp() {{
     navigator.serviceWorker?.controller?.postMessage("{BOOT_FAILED_MESSAGE}" + version);
     throw error;
   }});
+  if (self.document) warmUp().catch(() => {{}});
+}}
+async function warmUp() {{
+  await Promise.all([indexedDB.databases(), new Intl.DateTimeFormat(undefined, {{ timeStyle: "short" }})]);
 }}
 if (self.document && ({OFFICE_PATHS}.test(location.pathname) || location.hash == "{OFFICE_FRAGMENT}")) {{
   const office = {{ src: "{OFFICE_SCRIPT}", onerror: startApp }};
