@@ -8,7 +8,7 @@ import { cachedPaths, clearHttpCache, loseCachedFiles, OFFICE_FILE, WASM } from 
 import { BUILT_APP, readBuild } from "../support/release.ts";
 
 /** Just above its present size, so that growth is noticed. docs/performance.md has the goal. */
-const BUDGET_BYTES = 790_000;
+const BUDGET_BYTES = 785_000;
 
 /** What an engineer's device holds. */
 const builtFiles = async () =>
