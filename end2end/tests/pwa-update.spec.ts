@@ -56,6 +56,26 @@ test("an update is offered and not forced, and another tab keeps its version", a
   await acceptUpdate(other, second);
 });
 
+test("an update is applied though requests keep waking the outgoing worker", async ({
+  newDevice,
+}) => {
+  const device = await newDevice();
+  const { tab } = await App.install(device, ENGINEER);
+  second.serve(device.link);
+  await tab.reload();
+  await expect(updateNotice(tab)).toBeVisible();
+  await tab.evaluate(() => {
+    const keepAsking = async () => {
+      for (let count = 0; count < 20; count++) {
+        await fetch("/icon.svg");
+        await new Promise((resolve) => setTimeout(resolve, 4));
+      }
+    };
+    addEventListener("click", () => void keepAsking(), { capture: true });
+  });
+  await acceptUpdate(tab, second);
+});
+
 const corruptions: Record<string, Fault> = {
   "a portal's page": captivePortal,
   "a truncated file": async (request, forward) => {

@@ -8,20 +8,21 @@ use crate::{
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
 use jobsheet_manifest::{
-    ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, KEEP_OFFICE_MESSAGE, OFFICE_FRAGMENT, SYNC_TAG,
-    WORKER_PATH,
+    ACTIVATE_MESSAGE, INSTALL_OFFER_GLOBAL, KEEP_OFFICE_MESSAGE, OFFICE_FRAGMENT, PAGE_PATH,
+    SYNC_TAG, WORKER_PATH,
 };
 use js_sys::{Array, Reflect};
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
-    ServiceWorker, ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState,
+    ServiceWorker, ServiceWorkerContainer, ServiceWorkerRegistration, ServiceWorkerState, Worker,
 };
 
 pub use jobsheet_manifest::OFFICE_SCRIPT;
 
 const UPDATE_CHECK_INTERVAL_MS: u32 = 30 * 60 * 1_000;
+const REMINDER_INTERVAL_MS: u32 = 500;
 
 #[wasm_bindgen]
 extern "C" {
@@ -142,7 +143,16 @@ impl Update {
         .forget();
         // Posting fails only for a value that cannot be cloned.
         let _ = worker.post_message(&ACTIVATE_MESSAGE.into());
+        Interval::new(REMINDER_INTERVAL_MS, remind_to_activate).forget();
     }
+}
+
+/// Chromium stops the outgoing worker once, and if a request starts it again just then, leaves
+/// the new one waiting for up to five minutes. It tries afresh whenever a page or a web worker
+/// loads. This one is not a script, so it never runs.
+fn remind_to_activate() {
+    // Only an address that cannot be parsed is refused at once.
+    let _ = Worker::new(PAGE_PATH);
 }
 
 /// Calls back with each offer to install, perhaps at once, and with `None` when the offer has
