@@ -8,6 +8,15 @@ export const INSECURE_HOST = "jobsheet.test";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
+/** Where Debian puts it. Its script on `PATH` would lead the process group in the browser's place. */
+const SHELL = "/usr/lib/chromium/chromium-headless-shell";
+
+/**
+ * The headless shell is the same engine and storage with no browser around it, and takes 30% less
+ * of the processor. It has no Background Sync and cannot install an app.
+ */
+export type Build = "whole" | "shell";
+
 const DISABLED_FEATURES = [
   // Pages for an address bar that no one sees, which took half of a short test's processor time.
   "PreloadTopChromeWebUI",
@@ -30,9 +39,9 @@ const DISABLED_FEATURES = [
   "ThirdPartyStoragePartitioning",
 ];
 
-export function launchOptions(): LaunchOptions {
+export function launchOptions(build: Build = "whole"): LaunchOptions {
   return {
-    executablePath: findChromium(),
+    executablePath: findChromium(build),
     args: [
       // No other name resolves, so neither a test nor the browser itself can leave this machine.
       `--host-resolver-rules=MAP ${INSECURE_HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP 127.0.0.1 127.0.0.1, MAP * ~NOTFOUND`,
@@ -42,10 +51,12 @@ export function launchOptions(): LaunchOptions {
   };
 }
 
-function findChromium(): string {
-  return findProgram("CHROMIUM", [...NAMES, chromium.executablePath()]);
+/** The whole browser stands in for a missing shell. */
+function findChromium(build: Build): string {
+  const whole = [...NAMES, chromium.executablePath()];
+  return findProgram("CHROMIUM", build === "shell" ? [SHELL, ...whole] : whole);
 }
 
 if (process.argv[1] === import.meta.filename) {
-  console.log(findChromium());
+  console.log(findChromium("whole"));
 }

@@ -2,7 +2,7 @@
 
 import { cp } from "node:fs/promises";
 import { type BrowserContext, type CDPSession, chromium, type Page } from "@playwright/test";
-import { launchOptions } from "./chromium.ts";
+import { type Build, launchOptions } from "./chromium.ts";
 import { Link } from "./link.ts";
 import { removeFolder, temporaryFolder } from "./paths.ts";
 
@@ -16,6 +16,8 @@ type ContextOptions = NonNullable<Parameters<typeof chromium.launchPersistentCon
 export interface DeviceOptions {
   /** A phone by default. */
   screen?: keyof typeof SCREENS;
+  /** The whole browser by default. */
+  chromium?: Build;
   /** A folder that `quitAndCopy` filled, for the profile to start as. */
   from?: string | undefined;
   /** Anything else for Playwright, such as a time zone or a colour scheme. */
@@ -80,7 +82,7 @@ export class Device {
     if (this.#running) throw new Error("The browser is already running");
     // An ordinary context would keep IndexedDB in memory.
     const context = await chromium.launchPersistentContext(this.#profile, {
-      ...launchOptions(),
+      ...launchOptions(this.#options.chromium),
       ...SCREENS[this.#options.screen ?? "phone"],
       baseURL: this.link.origin,
       locale: "en-GB",

@@ -1,6 +1,7 @@
 /** Playwright's `test`, with a server and devices that are cleaned up after each test. */
 
 import { test as base, type TestInfo } from "@playwright/test";
+import type { Build } from "./chromium.ts";
 import { Device, type DeviceOptions } from "./device.ts";
 import { Server } from "./server.ts";
 
@@ -11,12 +12,15 @@ const SCREENSHOT_TIMEOUT_MS = 2_000;
 interface Fixtures {
   /** `test.use({ demo: false })` starts the server on an empty folder. */
   demo: boolean;
+  /** `test.use({ chromium: "whole" })` is for what the headless shell lacks. */
+  chromium: Build;
   server: Server;
   newDevice: (options?: DeviceOptions) => Promise<Device>;
 }
 
 export const test = base.extend<Fixtures>({
   demo: [true, { option: true }],
+  chromium: ["shell", { option: true }],
 
   server: async ({ demo }, use, info) => {
     const server = await Server.create({ demo });
@@ -25,10 +29,10 @@ export const test = base.extend<Fixtures>({
     await server.dispose();
   },
 
-  newDevice: async ({ server }, use, info) => {
+  newDevice: async ({ server, chromium }, use, info) => {
     const devices: Device[] = [];
     await use(async (options) => {
-      const device = await Device.create(server, options);
+      const device = await Device.create(server, { chromium, ...options });
       devices.push(device);
       return device;
     });

@@ -4,6 +4,8 @@ import { expect, test } from "../support/day.ts";
 import { carriesIntents } from "../support/exchange.ts";
 import { holdReply } from "../support/faults.ts";
 
+test.use({ chromium: "whole" });
+
 /** Leaves a part waiting with no network, and closes the app. */
 async function leaveWork(phone, app) {
   await phone.context.setOffline(true);

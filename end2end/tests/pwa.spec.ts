@@ -15,6 +15,8 @@ const builtFiles = async () =>
   [...(await readBuild(BUILT_APP)).keys()].filter((path) => !OFFICE_FILE.test(path));
 
 test.describe("installing", () => {
+  test.use({ chromium: "whole" });
+
   test("an engineer's app downloads within its budget", async ({ server }) => {
     let totalBytes = 0;
     for (const path of await builtFiles()) {

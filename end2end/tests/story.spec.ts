@@ -7,6 +7,8 @@ const TITLES = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot"].map(
 );
 const FOURTH = TITLES[3];
 
+test.use({ chromium: "whole" });
+
 test("six jobs are finished in a basement, the phone dies, and the reassigned one comes back by name", async ({
   newDevice,
   phone,
