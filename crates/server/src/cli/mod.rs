@@ -55,6 +55,8 @@ enum Command {
 
 impl Cli {
     /// `app` serves the web app's files.
+    // The runtime starts here because the crate that polls a future compiles it again.
+    #[tokio::main]
     pub async fn run(self, app: Router) -> anyhow::Result<()> {
         #[cfg(unix)]
         keep_new_files_private();
