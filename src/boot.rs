@@ -133,6 +133,9 @@ impl Boot {
     async fn show(self, stage: Stage) {
         self.stage.set(stage.clone());
         tick().await;
+        if let Stage::SignedIn(session) = stage {
+            session.read_ahead();
+        }
         match stage {
             // No version could do better.
             Stage::Stopped(StorageError::Full, _) => return boot_check::pass_when_possible().await,

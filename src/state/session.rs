@@ -128,6 +128,12 @@ impl Session {
         expect_context()
     }
 
+    /// Has the rest of the jobs read while the browser lays out the first screen.
+    pub fn read_ahead(self) {
+        // Starting reads again, and deals with a failure.
+        spawn_local(async move { drop(self.tab().client.refresh().await) });
+    }
+
     /// Begins syncing.
     pub fn start(self) {
         self.tab().start();

@@ -30,6 +30,7 @@ mod records;
 mod replica;
 mod resend;
 mod seal;
+mod search;
 mod settle;
 mod state;
 mod target;

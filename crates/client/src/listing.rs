@@ -1,6 +1,6 @@
 //! Which jobs a list shows, and in what order.
 
-use crate::{Attention, Row, State};
+use crate::{Attention, Row, State, search::Words};
 use jobsheet_domain::{Audience, Job, JobId, Life, Status, UnitId, UserId, Visit};
 use rustc_hash::FxHashSet;
 use std::{collections::BinaryHeap, ops::Range, sync::Arc};
@@ -123,8 +123,7 @@ impl Row {
 impl State {
     /// `today_ms` is the user's local day.
     pub fn list(&self, query: &Query, today_ms: &Range<i64>) -> Listing {
-        let text = query.text.to_lowercase();
-        let words: Vec<&str> = text.split_whitespace().collect();
+        let words = Words::new(&query.text);
         let picked = self.picked_by(query.filter);
         let (shown, viewer) = (query.shown_tab(), self.audience());
         let mut listing = Listing::default();
@@ -135,9 +134,7 @@ impl State {
         for row in self.jobs().chain(departed) {
             let job = &row.job;
             listing.flagged += usize::from(job.is_flagged());
-            if !passes(job, viewer, query, &picked)
-                || !words.iter().all(|w| row.search_text().contains(w))
-            {
+            if !passes(job, viewer, query, &picked) || !words.are_in(|| row.search_text()) {
                 continue;
             }
             let is_open = job.is_open_for(viewer);

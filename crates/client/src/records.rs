@@ -2,6 +2,7 @@
 
 use crate::{
     State,
+    search::Words,
     unit::{RecordRow, Unit},
 };
 use jobsheet_domain::{Action, Edit, Job, Kind, Property, Record, RecordId, Setting, Swap};
@@ -74,12 +75,10 @@ impl State {
 
     /// By name, those with every word of `text` in their properties or their assets'.
     pub fn find_records(&self, kind: Kind, text: &str, with_archived: bool) -> Vec<Arc<Record>> {
-        let text = text.to_lowercase();
-        let words: Vec<&str> = text.split_whitespace().collect();
+        let words = Words::new(text);
         let sorted = self.record_index.by_kind[kind as usize].get_or_init(|| self.sorted(kind));
         let found = sorted.iter().filter(|row| {
-            words.iter().all(|word| row.search_text().contains(word))
-                && (with_archived || !row.record.is_archived)
+            words.are_in(|| row.search_text()) && (with_archived || !row.record.is_archived)
         });
         found.map(|row| Arc::clone(&row.record)).collect()
     }
