@@ -141,10 +141,12 @@ CREATE TABLE feed (
     present      BOOLEAN NOT NULL,
     -- Every change since this is the engineer's own work.
     news_version BIGINT  NOT NULL DEFAULT 0,
+    -- A job's own, so that today's are found without reading the rest. NULL for a record.
+    listed_ms    BIGINT,
     PRIMARY KEY (unit_id, audience)
 );
 
-CREATE INDEX feed_by_version ON feed (audience, version, present, news_version);
+CREATE INDEX feed_by_version ON feed (audience, version, present, news_version, listed_ms);
 
 -- Both the receipts and the audit trail. A withdrawal has no action and no done_ms.
 CREATE TABLE audit (

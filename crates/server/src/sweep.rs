@@ -11,10 +11,11 @@ use crate::{
         jobs, retention, sessions,
     },
 };
+use jobsheet_domain::UnitId;
 use std::num::NonZeroU32;
 
 /// Jobs in one transaction, so that a sync never waits long for the lock.
-const CHUNK_JOBS: i64 = 500;
+const CHUNK_JOBS: usize = 500;
 /// No version names more than one job or commit, so this bounds a transaction in the same way.
 const CHUNK_VERSIONS: i64 = 500;
 
@@ -23,7 +24,10 @@ pub async fn sweep(
     retain_days: Option<NonZeroU32>,
     now_ms: i64,
 ) -> store::Result<()> {
-    while retire_chunk(store, now_ms).await? {}
+    let due = jobs::due_to_retire(&mut *store.reader().await?, now_ms).await?;
+    for chunk in due.chunks(CHUNK_JOBS) {
+        retire_chunk(store, chunk, now_ms).await?;
+    }
     sessions::remove_expired(store, now_ms).await?;
     retention::note_day(store, now_ms / DAY_MS).await?;
     let Some(days) = retain_days else {
@@ -51,12 +55,11 @@ async fn trim_chunk(store: &Store, horizon: Version) -> store::Result<bool> {
     Ok(true)
 }
 
-/// Says whether there was anything to retire.
-async fn retire_chunk(store: &Store, now_ms: i64) -> store::Result<bool> {
+async fn retire_chunk(store: &Store, ids: &[UnitId], now_ms: i64) -> store::Result<()> {
     let mut writing = store.write().await?;
-    let due = jobs::retire_due(writing.db(), now_ms, CHUNK_JOBS).await?;
+    let due = jobs::retire(writing.db(), ids, now_ms).await?;
     if due.is_empty() {
-        return Ok(false);
+        return Ok(());
     }
     let ids = Vec::from_iter(due.iter().map(|(job, _)| *job));
     let mut holders = feed::holders(writing.db(), &ids).await?;
@@ -70,6 +73,7 @@ async fn retire_chunk(store: &Store, now_ms: i64) -> store::Result<bool> {
             version,
             is_present: false,
             is_own_work: false,
+            listed_ms: None,
         }));
         if let Some(site) = site {
             sites.touch(site).may_lose_holders = true;
@@ -81,5 +85,5 @@ async fn retire_chunk(store: &Store, now_ms: i64) -> store::Result<bool> {
     rows.extend(site_rows);
     writing.commit(version, &Notice::of(None, &rows)).await?;
     tracing::info!(jobs = ids.len(), "retired settled jobs");
-    Ok(true)
+    Ok(())
 }

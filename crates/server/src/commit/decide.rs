@@ -235,6 +235,7 @@ impl<'a> Decider<'a> {
                 version: change.version,
                 is_present: job.is_for(audience),
                 is_own_work: audience == author && !change.was_anothers,
+                listed_ms: Some(job.listed_ms()),
             });
             self.plan.feed.extend(rows);
             self.plan.jobs.push(job);
@@ -250,6 +251,7 @@ impl<'a> Decider<'a> {
                     version,
                     is_present: true,
                     is_own_work: false,
+                    listed_ms: None,
                 }),
             }
             self.plan.records.push(record);

@@ -116,6 +116,7 @@ impl Sites {
                 version,
                 is_present: after.contains(&audience),
                 is_own_work: false,
+                listed_ms: None,
             }));
         }
         feed::save(db, &rows).await?;

@@ -15,6 +15,7 @@ use axum::{
 };
 use futures::{TryStreamExt, stream};
 use jobsheet_protocol::{Cursor, limits, pages};
+use std::sync::Arc;
 use tower_http::{
     CompressionLevel,
     compression::{CompressionLayer, Predicate},
@@ -44,7 +45,7 @@ pub async fn exchange(
     }
     let source = Source {
         server,
-        later,
+        later: later.map(Arc::new),
         next: Some(Next::First(reply)),
         pages: 0,
     };
@@ -66,7 +67,7 @@ pub fn compression() -> CompressionLayer<impl Predicate> {
 /// Reads a page only when the connection has room for it.
 struct Source {
     server: Server,
-    later: Option<Later>,
+    later: Option<Arc<Later>>,
     next: Option<Next>,
     pages: usize,
 }
@@ -78,13 +79,13 @@ enum Next {
 
 impl Source {
     async fn frame(mut self) -> anyhow::Result<Option<(Vec<u8>, Self)>> {
-        let reply = match (self.next.take(), &self.later) {
+        let reply = match (self.next.take(), self.later.clone()) {
             (Some(Next::First(reply)), _) => Some(reply),
             (Some(Next::After(cursor)), Some(later)) if self.pages < limits::STREAMED_PAGES => {
-                // The compressor sends what it has only once its input makes it wait.
-                tokio::task::yield_now().await;
-                let now_ms = self.server.clock.now_ms();
-                later.page(&self.server.store, &cursor, now_ms).await?
+                let (server, now_ms) = (self.server.clone(), self.server.clock.now_ms());
+                // In a task of its own, as the last page is sent only once this one has to wait.
+                let page = async move { later.page(&server.store, &cursor, now_ms).await };
+                tokio::spawn(page).await??
             }
             _ => None,
         };

@@ -97,6 +97,8 @@ pub struct FeedRow {
     pub is_present: bool,
     /// Whether the feed's engineer made this change, to a job that is new or was already theirs.
     pub is_own_work: bool,
+    /// For a job that is present.
+    pub listed_ms: Option<i64>,
 }
 
 pub type Holders = HashMap<UnitId, BTreeSet<Audience>>;
@@ -154,14 +156,16 @@ pub async fn save(db: &mut Connection, rows: &[FeedRow]) -> Result<()> {
             row.unit,
             row.version,
             row.is_present,
-            news_version
+            news_version,
+            row.listed_ms
         ]
     };
     db.insert(
-        "INSERT INTO feed (audience, unit_id, version, present, news_version)",
+        "INSERT INTO feed (audience, unit_id, version, present, news_version, listed_ms)",
         &Vec::from_iter(rows.iter().map(row)),
         "ON CONFLICT (unit_id, audience) DO UPDATE
-         SET version = excluded.version, present = excluded.present, news_version = CASE
+         SET version = excluded.version, present = excluded.present,
+             listed_ms = excluded.listed_ms, news_version = CASE
              WHEN feed.present AND excluded.news_version = 0 THEN feed.news_version
              ELSE excluded.version END
          WHERE feed.present OR excluded.present OR feed.audience = 'office'",

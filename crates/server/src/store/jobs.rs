@@ -1,6 +1,6 @@
 //! Jobs, each stored as the JSON document that replies carry.
 
-use super::{Connection, Result, documents, params, search, to_json, values};
+use super::{Connection, Query, Result, documents, params, search, to_json, values};
 use jobsheet_domain::{Job, RecordId, UnitId};
 use jobsheet_import::export;
 use jobsheet_protocol::limits::RETAIN_MS;
@@ -95,14 +95,25 @@ pub async fn save(db: &mut Connection, jobs: &[Changed<'_>]) -> Result<()> {
     db.insert(head, &moved, &all).await
 }
 
-/// Marks as retired up to `most` of the jobs whose retention has run out. Returns each with its
-/// site.
-pub async fn retire_due(
+/// The jobs whose retention has run out. Each site's are together, as retiring any of them
+/// reads every job there.
+pub async fn due_to_retire(db: &mut Connection, now_ms: i64) -> Result<Vec<UnitId>> {
+    let sql = "SELECT id FROM jobs WHERE retire_ms <= $1 ORDER BY site_id, id";
+    db.values(sql, params![now_ms]).await
+}
+
+/// Marks as retired those of `ids`, at least one, that are still due. Returns each with its site.
+pub async fn retire(
     db: &mut Connection,
+    ids: &[UnitId],
     now_ms: i64,
-    most: i64,
 ) -> Result<Vec<(UnitId, Option<UnitId>)>> {
-    let sql = "UPDATE jobs SET retire_ms = NULL
-        WHERE id IN (SELECT id FROM jobs WHERE retire_ms <= $1 LIMIT $2) RETURNING id, site_id";
-    db.all(sql, params![now_ms, most]).await
+    // The plus keeps either planner from reading every due job by that column's index.
+    let mut query = Query::new("UPDATE jobs SET retire_ms = NULL WHERE +retire_ms <= ");
+    query.bind(now_ms).push(" AND id IN (");
+    for (at, id) in ids.iter().enumerate() {
+        query.push(if at == 0 { "" } else { ", " }).bind(*id);
+    }
+    query.push(") RETURNING id, site_id");
+    db.all(&query.sql, &query.params).await
 }

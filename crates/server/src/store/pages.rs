@@ -120,7 +120,8 @@ fn push_source(query: &mut Query, feed: Feed, filter: &Filter, versions: &RangeI
 /// Only a job unchanged since `last` counts for its site. Otherwise, moving a job into the period
 /// between two pages would have its site left out of both.
 fn push_is_within(query: &mut Query, times: &RangeInclusive<i64>, last: Version) {
-    push_between(query.push("CASE WHEN id IS NOT NULL THEN listed_ms"), times);
+    query.push("CASE WHEN feed.listed_ms IS NOT NULL THEN feed.listed_ms");
+    push_between(query, times);
     query.push(
         " ELSE EXISTS (
              SELECT 1 FROM jobs AS job CROSS JOIN feed AS held
@@ -139,12 +140,12 @@ fn push_between(query: &mut Query, range: &RangeInclusive<i64>) {
 
 /// Whether one page holds every unit that is present for `audience`. It reads no document.
 pub async fn fits_one_page(db: &mut Connection, audience: Audience) -> Result<bool> {
+    let held = "WHERE audience IN ($1, $2, $3) AND present";
     let sql = format!(
-        "SELECT COUNT(*) <= {PAGE_UNITS} AND COALESCE(SUM(bytes), 0) <= {PAGE_BYTES} FROM (
-             SELECT COALESCE(octet_length(document),
-                 (SELECT octet_length(document) FROM records WHERE id = unit_id)) AS bytes
-             FROM {FEED_WITH_JOBS} WHERE audience IN ($1, $2, $3) AND present
-             LIMIT {PAGE_UNITS} + 1) AS sizes"
+        "SELECT CASE WHEN EXISTS (SELECT 1 FROM feed {held} LIMIT 1 OFFSET {PAGE_UNITS}) THEN FALSE
+         ELSE (SELECT COALESCE(SUM(COALESCE(octet_length(document),
+                   (SELECT octet_length(document) FROM records WHERE id = unit_id))), 0)
+               FROM {FEED_WITH_JOBS} {held}) <= {PAGE_BYTES} END"
     );
     let [own, shared, catalogue] = Feed::all_for(audience);
     db.value(&sql, params![own, shared, catalogue]).await

@@ -11,8 +11,8 @@ const HISTORY: &str = "
         FROM firm, generate_series(1, 20000) AS n;
     INSERT INTO jobs (id, created_ms, listed_ms, first_ms, last_ms, has_extras, document)
     SELECT id, n, n, n, n, FALSE, '{}' FROM old;
-    INSERT INTO feed (audience, unit_id, version, present)
-        SELECT 'office', id, version, n > 19000 FROM old;
+    INSERT INTO feed (audience, unit_id, version, present, listed_ms)
+        SELECT 'office', id, version, n > 19000, n FROM old;
     INSERT INTO audit (intent_id, commit_order, device_id, counter, user_id, unit_id, kind, synced_ms)
         SELECT id, version, id, n, id, id, 'create_job', n FROM old;
     INSERT INTO commits (version, token, audiences) SELECT version, n, '' FROM old;
