@@ -94,6 +94,11 @@ fn shapes() -> Vec<Shape> {
             types("client::Label domain::Job domain::Record"),
         ),
         (
+            "pages",
+            WIRE_VERSION.into(),
+            types("domain::Job domain::Record"),
+        ),
+        (
             "server",
             migrations,
             sql + "\n" + &types("domain::Job domain::Record domain::Rejection"),
@@ -120,9 +125,9 @@ fn shapes() -> Vec<Shape> {
 /// Says what is wrong. If nothing is, writes what `write` allows.
 fn compare(shapes: &[Shape], folder: &Path, write: Option<&str>) -> Vec<String> {
     let name = |shape: &Shape| format!("{}-{}.txt", shape.format, shape.version);
-    // Packs are positional, so no change to them is compatible.
+    // Packs and pages are positional, so no change to them is compatible.
     let may_change = |shape: &Shape| match write {
-        Some("compatible") => shape.format != "packs",
+        Some("compatible") => !matches!(shape.format, "packs" | "pages"),
         _ => write == Some("all"),
     };
     let problem = |shape: &Shape| match fs::read_to_string(folder.join(name(shape))) {
