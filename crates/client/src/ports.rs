@@ -119,7 +119,7 @@ pub trait Transport {
 
 pub enum Response {
     Whole(Answer),
-    /// The body of a 200 that is [pages](jobsheet_protocol::pages), as it arrives. It just ends if
+    /// A body whose type is [pages](jobsheet_protocol::pages), as it arrives. It just ends if
     /// the link fails or goes quiet, and dropping it hangs up.
     Pages(LocalBoxStream<'static, Vec<u8>>),
 }

@@ -34,6 +34,8 @@ struct Sent {
     cursor: Option<Cursor>,
     push_only: bool,
     intents: Vec<IntentId>,
+    /// A page after the first may have waited for minutes, so it says nothing of the clock.
+    is_later_page: bool,
 }
 
 impl<'a, S: Store, E: Environment> Round<'a, S, E> {
@@ -80,6 +82,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             cursor: request.cursor.clone(),
             push_only: request.push_only,
             intents: request.intents.iter().map(|it| it.id).collect(),
+            is_later_page: false,
         };
         match Replies::open(transport.exchange(request).await, sent.device).await {
             Ok((first, rest)) => self.settle_all(sent, first, rest, report).await,
@@ -108,6 +111,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
                 return Ok(true);
             };
             (reply, sent.cursor, sent.intents) = (next, Some(cursor), Vec::new());
+            sent.is_later_page = true;
         }
     }
 
@@ -150,7 +154,10 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         let now_ms = self.client.environment.now_ms();
         let settle = self.client.commit(|state| {
             self.check(state, sent)?;
-            let (change, applied) = state.plan_settle(&reply, now_ms);
+            let (mut change, applied) = state.plan_settle(&reply, now_ms);
+            if sent.is_later_page {
+                change.head.clock_error_ms = state.clock_error_ms();
+            }
             Ok::<_, Halt>((Some(change), applied))
         });
         let applied = settle.await?;
