@@ -9,7 +9,7 @@ use crate::store::{
 use jobsheet_domain::{Audience, Job, JobId, Record, UnitId};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// The sites that one transaction has touched. A job may name one that does not exist.
+/// The sites that one batch has touched. A job may name one that does not exist.
 #[derive(Default)]
 pub struct Sites(BTreeMap<UnitId, Touch>);
 
@@ -23,7 +23,7 @@ pub struct Touch {
     pub has_changed: bool,
     /// Whether a job has left the site, or left someone's feed.
     pub may_lose_holders: bool,
-    /// Who created it, if this transaction did.
+    /// Who created it, if this batch did.
     pub creator: Option<Audience>,
 }
 
@@ -32,7 +32,7 @@ impl Sites {
         self.0.entry(site.into()).or_default()
     }
 
-    /// Call this once the transaction's `changed` jobs, its records and their feed rows are saved.
+    /// Call this once the batch's `changed` jobs, its records and their feed rows are saved.
     /// Returns the further rows that it saves, whose versions follow `version`.
     pub async fn follow_jobs(
         mut self,

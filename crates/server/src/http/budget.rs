@@ -1,4 +1,4 @@
-//! The memory that the bodies of requests in progress may take between them.
+//! The memory that the bodies of requests in progress, and streams of pages, may take between them.
 
 use jobsheet_domain::UserId;
 use jobsheet_protocol::limits;
@@ -18,6 +18,8 @@ pub struct Budgets {
     pub(super) requests: Arc<Budget>,
     /// Apart, as one file of unsent work can be larger than all the rest.
     pub(super) files: Arc<Budget>,
+    /// Apart, as a slow reader holds its share for minutes.
+    pub(super) streams: Arc<Budget>,
 }
 
 pub struct Budget {
@@ -38,6 +40,7 @@ impl Default for Budgets {
         Self {
             requests: Budget::new(TOTAL_BYTES, USER_BYTES),
             files: Budget::new(limits::UNSENT_FILE_BYTES, limits::UNSENT_FILE_BYTES),
+            streams: Budget::new(TOTAL_BYTES, USER_BYTES),
         }
     }
 }

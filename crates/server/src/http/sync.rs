@@ -1,6 +1,6 @@
 //! `POST /api/sync`, whose large replies are a stream of [pages].
 
-use super::body::SyncBody;
+use super::{body::SyncBody, budget::Claim};
 use crate::{
     Error, Server,
     store::sessions::Session,
@@ -24,6 +24,8 @@ use tower_http::{
 /// Unlike gzip, it finds an id again in a column that is far away. Level 4 takes twice as long,
 /// to save 6%.
 const BROTLI_LEVEL: i32 = 3;
+/// What a stream holds while it waits for its reader: a page, and Brotli's window.
+const STREAM_BYTES: usize = 16 << 20;
 
 pub async fn exchange(
     State(server): State<Server>,
@@ -31,6 +33,7 @@ pub async fn exchange(
     SyncBody(request, claim): SyncBody,
 ) -> Result<Response, Error> {
     let (now_ms, is_compact) = (server.clock.now_ms(), request.compact);
+    let mut share = server.budgets.streams.claim(session.account.person.id);
     let own = server.clone();
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
@@ -45,7 +48,9 @@ pub async fn exchange(
     }
     let source = Source {
         server,
-        later: later.map(Arc::new),
+        // With no room, the device asks for each page.
+        later: later.filter(|_| share.grow_to(STREAM_BYTES)).map(Arc::new),
+        _share: share,
         next: Some(Next::First(reply)),
         pages: 0,
     };
@@ -68,6 +73,7 @@ pub fn compression() -> CompressionLayer<impl Predicate> {
 struct Source {
     server: Server,
     later: Option<Arc<Later>>,
+    _share: Claim,
     next: Option<Next>,
     pages: usize,
 }

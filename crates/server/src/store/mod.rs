@@ -109,12 +109,14 @@ impl Store {
     }
 
     /// Runs a statement that many requests may have at once, with one flush for all that wait.
+    /// Like [`Self::writer`], it does not wait for another server.
     async fn execute_shared(&self, sql: &str, params: &[Value<'_>]) -> Result<()> {
         let chore = Query {
             sql: sql.into(),
             params: params.iter().cloned().map(Value::into_owned).collect(),
         };
-        match self.chores.share(chore, || self.begin(), run_all).await? {
+        let begin = || async { Transaction::unlocked(self.writer().await?).await };
+        match self.chores.share(chore, begin, run_all).await? {
             Some(()) => Ok(()),
             None => self.writer().await?.execute(sql, params).await.map(drop),
         }

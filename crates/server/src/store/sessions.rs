@@ -121,7 +121,9 @@ pub async fn tie(store: &Store, token_hash: &str, device: DeviceId) -> Result<()
     let sql = "INSERT INTO session_devices (token_hash, device_id)
         SELECT token_hash, id FROM sessions, devices WHERE token_hash = $1 AND id = $2
         ON CONFLICT DO NOTHING";
-    store.execute_shared(sql, params).await
+    let mut db = store.begin().await?;
+    db.execute(sql, params).await?;
+    db.commit().await
 }
 
 /// Revokes the user's sessions, or with `device` those that could be on it: any that has synced as

@@ -1,7 +1,7 @@
 //! Accounts.
 
 use super::{Connection, Error, FromRow, Result, Row, params, unreadable};
-use jobsheet_domain::{People, Person, Role, UserId};
+use jobsheet_domain::{Audience, People, Person, Role, UserId};
 use std::{collections::HashMap, sync::Arc};
 use tokio::sync::Mutex;
 
@@ -118,4 +118,9 @@ pub async fn set_access(db: &mut Connection, person: &Person) -> Result<()> {
 pub async fn set_password(db: &mut Connection, user: UserId, hash: &str) -> Result<()> {
     let sql = "UPDATE users SET password_hash = $1 WHERE id = $2";
     db.execute(sql, params![hash, user]).await.map(drop)
+}
+
+/// What the user may be sent, by the role that they have in this very snapshot.
+pub async fn audience(db: &mut Connection, user: UserId) -> Result<Audience> {
+    Ok(Audience::of(user, get(db, user).await?.person.role))
 }

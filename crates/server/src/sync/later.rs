@@ -13,8 +13,8 @@ use crate::store::{
     devices::Device,
     history, lineage,
     sessions::{self, Standing},
+    users,
 };
-use jobsheet_domain::Audience;
 use jobsheet_protocol::{Cursor, SyncReply, WIRE_VERSION};
 use std::collections::BTreeSet;
 
@@ -36,9 +36,9 @@ impl Later {
         let Standing::Live(session) = sessions::find(store, &self.token_hash, now_ms).await? else {
             return Ok(None);
         };
-        let person = session.account.person;
-        let audience = Audience::of(person.id, person.role);
+        let user = session.account.person.id;
         let db = &mut *store.snapshot().await?;
+        let audience = users::audience(db, user).await?;
         let lineage = lineage::get(db).await?;
         let Verdict::Known(bookmark) = recognise(db, &lineage, cursor).await? else {
             return Ok(None);

@@ -29,7 +29,7 @@ use crate::{
     },
 };
 use cursor::Bookmark;
-use jobsheet_domain::{Audience, FirmId};
+use jobsheet_domain::FirmId;
 use jobsheet_protocol::{ApiError, SyncReply, SyncRequest, WIRE_VERSION, limits};
 use pull::Pull;
 use receipts::Receipts;
@@ -87,7 +87,7 @@ pub async fn exchange(
     let head = history::head(db).await?;
     let mut receipts = Receipts::gather(db, user, &batch, outcomes, &request.awaiting).await?;
     let answered = receipts.intent_count();
-    let audience = Audience::of(user, users::get(db, user).await?.person.role);
+    let audience = users::audience(db, user).await?;
     // Even with no pull: the device keeps what it does in this scope, and the role may change back.
     place = place.filter(|place| place.is_for(audience));
     let mut changes = None;

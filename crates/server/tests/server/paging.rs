@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use jobsheet_domain::{
-    Action, Item, JobId, NewJob, NewRecord, Role, Schedule, limits::PROSE_CHARS,
+    Action, Edit, Item, JobId, NewJob, NewRecord, Role, Schedule, Swap, limits::PROSE_CHARS,
 };
 use jobsheet_protocol::{
     Changes,
@@ -66,6 +66,21 @@ async fn large_first_sync_sends_todays_jobs_first_and_each_job_once() {
     assert!(pages[0].jobs.iter().all(|job| today.contains(&job.id)));
     assert!(pages[0].reset && !pages[1].reset);
     assert!(laptop.replica == office.replica);
+}
+
+#[tokio::test]
+async fn first_page_goes_by_where_a_job_has_been_moved_to() {
+    let (_firm, mut office) = office().await;
+    let later = create_many(&mut office, BULKY_JOBS, bulky(9)).await;
+    let today = create_many(&mut office, 1, starting_in(0)).await;
+    for (job, from, to) in [(later[0], 9, 0), (today[0], 0, 9)] {
+        let [from, to] = [from, to].map(|days| starting_in(days).schedule);
+        let (visit, swap) = (job.first_visit(), Swap { from, to });
+        let moving = Action::Edit(Edit::Reschedule { visit, swap });
+        assert_eq!(office.act(job, moving).await, APPLIED);
+    }
+    let pages = office.another().catch_up().await;
+    assert!(pages[0].jobs.iter().map(|job| job.id).eq([later[0]]));
 }
 
 #[tokio::test]

@@ -198,6 +198,16 @@ impl Transaction {
         Ok(transaction)
     }
 
+    /// One for writes that depend on no read. On PostgreSQL it does not wait for another server's.
+    pub async fn unlocked(db: Lease) -> Result<Self> {
+        let mut transaction = Self { db, is_open: true };
+        match &mut *transaction {
+            Connection::Sqlite(db) => db.begin_writing()?,
+            Connection::Postgres(db) => db.begin_unlocked().await?,
+        }
+        Ok(transaction)
+    }
+
     pub async fn commit(self) -> Result<()> {
         // Not `block_in_place`, which has the runtime's tasks change threads. At hundreds of commits
         // a second, that starts hundreds of threads, and each keeps memory of its own.

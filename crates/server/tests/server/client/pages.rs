@@ -1,12 +1,20 @@
 //! Large replies, which come as a stream of pages.
 
-use super::{link::Fault, memory::MemoryStore, tab::Tab};
+use super::{
+    link::Fault,
+    memory::{MemoryStore, Still},
+    tab::Tab,
+};
 use crate::support::{Device, Firm, START_MS, assign, new_job, note};
-use futures::StreamExt;
-use jobsheet_client::{Next, SyncFailure};
+use axum::body::BodyDataStream;
+use futures::{StreamExt, stream};
+use jobsheet_client::{
+    Next, SyncFailure,
+    ports::{Environment, Response, Transport},
+};
 use jobsheet_domain::{NewJob, Schedule};
 use jobsheet_protocol::{
-    SyncReply,
+    SyncReply, SyncRequest,
     limits::{COUNTED_RECEIPTS, PAGE_BYTES},
     pages, paths,
 };
@@ -63,8 +71,8 @@ async fn a_stream_that_is_cut_keeps_its_whole_pages_and_goes_on_from_there() {
     assert_eq!(tab.job_count(), count);
 }
 
-/// The pages of a first sync. `meanwhile` runs once the first has been sent.
-async fn pages_around(engineer: &Device, meanwhile: impl Future<Output = ()>) -> Vec<SyncReply> {
+/// The reply to a first sync, not yet read.
+async fn open_stream(engineer: &Device) -> BodyDataStream {
     let mut request = engineer.another().request(&[]);
     request.compact = true;
     let body = serde_json::to_vec(&request).unwrap();
@@ -72,7 +80,12 @@ async fn pages_around(engineer: &Device, meanwhile: impl Future<Output = ()>) ->
         .browser
         .open("POST", paths::SYNC, body.into())
         .await;
-    let mut chunks = response.into_body().into_data_stream();
+    response.into_body().into_data_stream()
+}
+
+/// The pages of a first sync. `meanwhile` runs once the first has been sent.
+async fn pages_around(engineer: &Device, meanwhile: impl Future<Output = ()>) -> Vec<SyncReply> {
+    let mut chunks = open_stream(engineer).await;
     let mut bytes = chunks.next().await.unwrap().unwrap().to_vec();
     meanwhile.await;
     while let Some(chunk) = chunks.next().await {
@@ -88,6 +101,45 @@ async fn a_revoked_device_is_sent_no_further_page() {
     assert!(pages_around(&engineer, async {}).await.len() > 2);
     let revoke = async { drop(firm.revoke(&engineer).await) };
     assert_eq!(pages_around(&engineer, revoke).await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_user_with_two_streams_unread_is_sent_one_page_at_a_time() {
+    let (_firm, mut office, engineer, _) = Firm::with_job().await;
+    fill(&mut office, &engineer).await;
+    let unread = [open_stream(&engineer).await, open_stream(&engineer).await];
+    let pages = pages_around(&engineer, async {}).await;
+    assert_eq!(pages.len(), 1);
+    assert!(pages[0].changes.as_ref().unwrap().more);
+    assert!(pages_around(&office, async {}).await.len() > 2);
+    drop(unread);
+    assert!(pages_around(&engineer, async {}).await.len() > 2);
+}
+
+/// Has every page after the first seem to have waited an hour in a buffer.
+struct Dawdling<'a>(&'a Device);
+
+impl Transport for Dawdling<'_> {
+    async fn exchange(&self, request: SyncRequest) -> Option<Response> {
+        let mut all = pages_around(self.0, async {}).await;
+        for (at, page) in all.iter_mut().enumerate() {
+            page.device = request.device;
+            page.server_ms = Still.now_ms() - if at == 0 { 0 } else { 3_600_000 };
+        }
+        let frames = stream::iter(all).map(pages::encode);
+        Some(Response::Pages(frames.boxed_local()))
+    }
+}
+
+#[tokio::test]
+async fn a_page_that_has_waited_is_not_taken_for_a_wrong_clock() {
+    let (_firm, mut office, engineer, _) = Firm::with_job().await;
+    let count = fill(&mut office, &engineer).await;
+    let mut tab = Tab::open(&engineer, MemoryStore::default()).await;
+    let link = Dawdling(&engineer);
+    tab.drainer.round(&tab.client, &link, |_| {}).await;
+    assert_eq!(tab.job_count(), count);
+    assert_eq!(tab.client.state().clock_error_ms(), 0);
 }
 
 #[tokio::test]

@@ -77,6 +77,19 @@ async fn cursor_that_alternates_between_busy_servers_misses_nothing() {
 }
 
 #[tokio::test]
+async fn pull_notes_what_its_device_holds_while_another_server_has_the_lock() {
+    let (firm, mut office, mut engineer, job) = firm_with_job().await;
+    office.act(job, one_valve()).await;
+    engineer.pull().await;
+    firm.execute("UPDATE devices SET held_version = NULL").await;
+    let db = firm.sql().await;
+    db.lock().await;
+    engineer.pull().await;
+    let holding = "devices WHERE held_version IS NOT NULL";
+    assert_eq!(firm.count(holding).await, 1);
+}
+
+#[tokio::test]
 async fn intent_sent_to_two_servers_at_once_is_applied_once() {
     let (firm, _, mut engineer, job) = firm_with_job().await;
     let (_twin, link) = firm.twin().await;

@@ -43,6 +43,9 @@ const BEGIN_WRITING: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
     NOTIFY jobsheet;
     SELECT pg_advisory_xact_lock(7669456938247480692)";
 
+const BEGIN_UNLOCKED: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '30s'";
+
 /// After an error, a bare `COMMIT` rolls back and reports success.
 const COMMIT: &str = "SELECT 1; COMMIT";
 
@@ -76,6 +79,10 @@ impl Postgres {
 
     pub(super) async fn begin_writing(&self) -> Result<()> {
         self.script(BEGIN_WRITING).await
+    }
+
+    pub(super) async fn begin_unlocked(&self) -> Result<()> {
+        self.script(BEGIN_UNLOCKED).await
     }
 
     pub(super) async fn commit(&self) -> Result<()> {
