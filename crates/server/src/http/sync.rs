@@ -33,7 +33,7 @@ pub async fn exchange(
     SyncBody(request, claim): SyncBody,
 ) -> Result<Response, Error> {
     let (now_ms, is_compact) = (server.clock.now_ms(), request.compact);
-    let mut share = server.budgets.streams.claim(session.account.person.id);
+    let user = session.account.person.id;
     let own = server.clone();
     // In a task of its own, so that a client hanging up cannot cut a commit short.
     let task = tokio::spawn(async move {
@@ -46,6 +46,7 @@ pub async fn exchange(
     if !(is_compact && is_large) {
         return Ok(Json(reply).into_response());
     }
+    let mut share = server.budgets.streams.claim(user);
     let source = Source {
         server,
         // With no room, the device asks for each page.

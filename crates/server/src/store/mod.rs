@@ -122,6 +122,13 @@ impl Store {
         }
     }
 
+    /// Runs one statement under the writers' lock.
+    async fn execute_locked(&self, sql: &str, params: &[Value<'_>]) -> Result<()> {
+        let mut db = self.begin().await?;
+        db.execute(sql, params).await?;
+        db.commit().await
+    }
+
     /// A connection whose reads all see the same commit.
     pub async fn snapshot(&self) -> Result<Transaction> {
         Transaction::reading(self.reader().await?).await

@@ -85,9 +85,7 @@ pub async fn extend(store: &Store, token_hash: &str, expires_ms: i64) -> Result<
 pub async fn end(store: &Store, token_hash: &str) -> Result<()> {
     let sql = "DELETE FROM sessions WHERE token_hash = $1 AND NOT is_revoked";
     // Under the lock, or it could take a row from under another server's `tie`.
-    let mut db = store.begin().await?;
-    db.execute(sql, params![token_hash]).await?;
-    db.commit().await
+    store.execute_locked(sql, params![token_hash]).await
 }
 
 /// Spares the session whose token has the hash `kept`.
@@ -121,9 +119,7 @@ pub async fn tie(store: &Store, token_hash: &str, device: DeviceId) -> Result<()
     let sql = "INSERT INTO session_devices (token_hash, device_id)
         SELECT token_hash, id FROM sessions, devices WHERE token_hash = $1 AND id = $2
         ON CONFLICT DO NOTHING";
-    let mut db = store.begin().await?;
-    db.execute(sql, params).await?;
-    db.commit().await
+    store.execute_locked(sql, params).await
 }
 
 /// Revokes the user's sessions, or with `device` those that could be on it: any that has synced as
