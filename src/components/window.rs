@@ -5,8 +5,10 @@ use std::ops::Range;
 
 /// Rows drawn beyond each edge of the screen, so that a fling shows no gap.
 const SPARE_ROWS: usize = 10;
-/// Fills most screens before anything has been measured.
-const FIRST_ROWS: usize = 24;
+/// Fills a phone's screen, and its spare rows, before anything has been measured.
+const FIRST_ROWS: usize = 16;
+/// A list this short is drawn whole, for the browser's own search and for screen readers.
+const WHOLE_ROWS: usize = 24;
 
 /// Which of its `total` rows `list` should draw. The style sheet must give every row one height,
 /// and the list the height of them all.
@@ -36,6 +38,9 @@ pub fn rows_near_screen(list: NodeRef<Ul>, total: Memo<usize>) -> Memo<Range<usi
     });
     Memo::new(move |_| {
         let (near, total) = (near.get(), total.get());
+        if total <= WHOLE_ROWS {
+            return 0..total;
+        }
         let start = near.start.min(total.saturating_sub(near.len()));
         start..near.end.min(total)
     })
@@ -45,7 +50,7 @@ fn rows_near(list: &web_sys::Element, total: usize) -> Option<Range<usize>> {
     let frame = list.get_bounding_client_rect();
     let row_px = Some(frame.height() / total as f64).filter(|px| px.is_normal())?;
     let screen_px = window().inner_height().ok()?.as_f64()?;
-    let first = (-frame.top() / row_px) as usize;
-    let fit = (screen_px / row_px).ceil() as usize;
-    Some(first.saturating_sub(SPARE_ROWS)..(first + fit + SPARE_ROWS).max(FIRST_ROWS))
+    let row_at = |screen_px: f64| (screen_px - frame.top()) / row_px;
+    let (first, end) = (row_at(0.0) as usize, row_at(screen_px).ceil() as usize);
+    Some(first.saturating_sub(SPARE_ROWS)..end + SPARE_ROWS)
 }

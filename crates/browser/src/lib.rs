@@ -44,3 +44,8 @@ pub mod time;
 pub mod worker;
 
 pub use error::Error;
+
+/// Loading the jobs is mostly allocation, and this is quicker than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -29,6 +29,7 @@ mod purge;
 mod records;
 mod replica;
 mod resend;
+mod roll;
 mod seal;
 mod search;
 mod settle;

@@ -1,9 +1,15 @@
 //! Which jobs a list shows, and in what order.
 
-use crate::{Attention, Row, State, search::Words};
+use crate::{
+    Attention, Row, State,
+    roll::{Group, Line},
+    search::Words,
+};
 use jobsheet_domain::{Audience, Job, JobId, Life, Status, UnitId, UserId, Visit};
 use rustc_hash::FxHashSet;
 use std::{collections::BinaryHeap, ops::Range, sync::Arc};
+
+const USUAL_TEXT_BYTES: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tab {
@@ -53,16 +59,6 @@ pub struct Listing {
     pub flagged: usize,
 }
 
-/// Where a job stands in time. Lists show the groups in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Group {
-    Today,
-    Undated,
-    Overdue,
-    Upcoming,
-    Past,
-}
-
 impl Tab {
     pub const ALL: [Self; 4] = [Self::Today, Self::Upcoming, Self::Done, Self::All];
 
@@ -85,36 +81,32 @@ impl Query {
     }
 }
 
-impl Group {
-    fn of(job: &Job, viewer: Audience, is_open: bool, today_ms: &Range<i64>) -> Self {
-        let schedule = job.visit_for(viewer).and_then(|visit| visit.schedule);
-        match schedule {
-            None if is_open => Self::Undated,
-            _ if today_ms.contains(&job.listed_ms_for(viewer)) => Self::Today,
-            Some(schedule) if is_open && schedule.start_ms < today_ms.start => Self::Overdue,
-            _ if is_open => Self::Upcoming,
-            _ => Self::Past,
-        }
-    }
-}
-
 impl Row {
     /// Made on first use. Phone numbers and postcodes are found with or without their spaces.
     fn search_text(&self) -> &str {
         self.search_text.get_or_init(|| {
             let details = &self.job.details;
-            let mut text = [
-                details.title.as_str(),
+            let fields = [
+                &details.title,
                 &details.customer,
                 &details.address,
                 &details.description,
                 &details.reference,
-                "",
-            ]
-            .join("\n");
-            text.extend(details.address.split(' '));
-            text.push('\n');
-            text.extend(details.phone.split([' ', '-', '(', ')']));
+            ];
+            let mut text = Vec::with_capacity(USUAL_TEXT_BYTES);
+            for field in fields {
+                text.extend_from_slice(field.as_bytes());
+                text.push(b'\n');
+            }
+            text.extend(details.address.bytes().filter(|&it| it != b' '));
+            text.push(b'\n');
+            text.extend(
+                details
+                    .phone
+                    .bytes()
+                    .filter(|it| !matches!(it, b' ' | b'-' | b'(' | b')')),
+            );
+            let text = String::from_utf8(text).expect("only whole characters were left out");
             text.to_lowercase()
         })
     }
@@ -128,17 +120,12 @@ impl State {
         let (shown, viewer) = (query.shown_tab(), self.audience());
         let mut listing = Listing::default();
         let mut ranked = Vec::new();
-        // A rejection's job may have left the list, and is what this filter is for.
-        let rejected = picked.iter().filter_map(|id| self.job(id.job()));
-        let departed = rejected.filter(|row| !self.is_listed(row));
-        for row in self.jobs().chain(departed) {
-            let job = &row.job;
-            listing.flagged += usize::from(job.is_flagged());
-            if !passes(job, viewer, query, &picked) || !words.are_in(|| row.search_text()) {
+        for line in &self.roll(today_ms).lines {
+            let Line { group, is_open, .. } = *line;
+            listing.flagged += usize::from(line.is_listed && line.is_flagged);
+            if !passes(line, viewer, query, &picked) || !words.are_in(|| line.row.search_text()) {
                 continue;
             }
-            let is_open = job.is_open_for(viewer);
-            let group = Group::of(job, viewer, is_open, today_ms);
             for (count, tab) in listing.counts.iter_mut().zip(Tab::ALL) {
                 *count += usize::from(tab.holds(group, is_open));
             }
@@ -147,12 +134,7 @@ impl State {
                 let looks_back =
                     shown == Tab::Done || matches!(group, Group::Overdue | Group::Past);
                 let direction = if looks_back { -1 } else { 1 };
-                ranked.push((
-                    group,
-                    direction * job.listed_ms_for(viewer),
-                    job.created.done_ms,
-                    job.id,
-                ));
+                ranked.push((group, direction * line.listed_ms, line.created_ms, line.id));
             }
         }
         ranked.sort_unstable();
@@ -191,7 +173,8 @@ impl State {
     }
 }
 
-fn passes(job: &Job, viewer: Audience, query: &Query, picked: &FxHashSet<UnitId>) -> bool {
+fn passes(line: &Line, viewer: Audience, query: &Query, picked: &FxHashSet<UnitId>) -> bool {
+    let job = &line.row.job;
     let is_theirs = match query.who {
         Who::Anyone => true,
         Who::Nobody => open_visits(job).any(|visit| visit.engineer.is_none()),
@@ -203,11 +186,13 @@ fn passes(job: &Job, viewer: Audience, query: &Query, picked: &FxHashSet<UnitId>
     };
     is_theirs
         && match query.filter {
+            // A rejection's job may have left the list, and is what this filter is for.
+            Filter::Waiting | Filter::NeedsAttention => picked.contains(&line.id.into()),
+            _ if !line.is_listed => false,
             Filter::Any => true,
-            Filter::Open => job.is_open_for(viewer),
+            Filter::Open => line.is_open,
             Filter::InProgress => open_visits(job).any(is_under_way),
-            Filter::Waiting | Filter::NeedsAttention => picked.contains(&job.id.into()),
-            Filter::Flagged => job.is_flagged(),
+            Filter::Flagged => line.is_flagged,
         }
 }
 

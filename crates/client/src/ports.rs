@@ -115,6 +115,9 @@ pub trait Transport {
     /// Posts the request, unless it [goes stale](STALE_AFTER_MS) before it can leave. Gives `None`
     /// if no answer came within a time-out.
     async fn exchange(&self, request: SyncRequest) -> Option<Response>;
+
+    /// Lasts as long as a page that has come should wait for those behind it.
+    async fn linger(&self) {}
 }
 
 pub enum Response {

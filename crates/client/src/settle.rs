@@ -28,7 +28,6 @@ impl State {
         let mut change = self.begin_change();
         change.head.cursor = Some(reply.cursor.clone());
         change.head.last_sync_ms = Some(now_ms);
-        change.head.clock_error_ms = now_ms.saturating_sub(reply.server_ms);
         if let Some(changes) = &reply.changes {
             self.take_units(changes, &mut change);
         }

@@ -8,12 +8,13 @@ use crate::{
     ports::{Packs, Snapshot},
     records::RecordIndex,
     replica::{Pack, Replica},
+    roll::Roll,
     unit::Unit,
 };
 use jobsheet_domain::{Actor, Audience, DeviceId, People, Person, UnitId};
 use jobsheet_protocol::{Counter, Profile};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::{cell::RefCell, collections::BTreeMap};
 
 pub struct State {
     pub(crate) profile: Profile,
@@ -28,6 +29,7 @@ pub struct State {
     /// The units that the outbox changes. Every other is read from the replica.
     pub(crate) overlay: FxHashMap<UnitId, Unit>,
     pub(crate) record_index: RecordIndex,
+    pub(crate) roll: RefCell<Roll>,
     /// Whether every pack has been read, and not just today's.
     pub(crate) is_loaded: bool,
     /// A pack did not decode.
@@ -60,6 +62,7 @@ impl State {
             replica: Replica::default(),
             overlay: FxHashMap::default(),
             record_index: RecordIndex::default(),
+            roll: RefCell::default(),
             is_loaded: false,
             is_damaged: false,
             jobs_version: 0,
@@ -228,12 +231,11 @@ impl State {
             Some(Err(_)) => self.is_damaged = true,
             None => {}
         }
-        let decoded = snapshot
-            .packs
-            .iter()
-            .filter_map(|bytes| Pack::decode(bytes));
-        let decoded: Vec<Pack> = decoded.collect();
-        self.is_damaged |= decoded.len() < snapshot.packs.len();
+        // Each pack's bytes make room for the next one's jobs.
+        let count = snapshot.packs.len();
+        let packs = snapshot.packs.into_iter();
+        let decoded = Vec::from_iter(packs.filter_map(|bytes| Pack::decode(&bytes)));
+        self.is_damaged |= decoded.len() < count;
         self.install(decoded);
         self.rebuild_overlay();
         self.jobs_version += 1;

@@ -20,6 +20,9 @@ use jobsheet_protocol::{DeviceHealth, SyncRequest, paths};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 
+/// On a fast link, long enough for 10,000 jobs to arrive and be stored in one commit.
+const LINGER_MS: u32 = 250;
+
 impl Tab {
     /// Never cancelled, even if its lock is stolen: its next commit is refused instead.
     pub(super) async fn round(
@@ -120,5 +123,9 @@ impl Transport for Tab {
             panic::forget(&request.panics);
         }
         Some(response)
+    }
+
+    async fn linger(&self) {
+        TimeoutFuture::new(LINGER_MS).await;
     }
 }

@@ -1,15 +1,20 @@
 //! The replies in one response: a single one, or a stream of pages.
 
-use crate::{SyncFailure, ports::Response};
+use crate::{
+    SyncFailure,
+    ports::{Response, Transport},
+};
 use futures::{
-    FutureExt, StreamExt,
+    StreamExt,
+    future::{Either, select},
     stream::{self, LocalBoxStream},
 };
 use jobsheet_domain::DeviceId;
 use jobsheet_protocol::{SyncReply, pages};
+use std::pin::pin;
 
-/// Settled together if they are waiting. More would keep the screen from answering.
-const JOINED_PAGES: usize = 4;
+/// Settled together. More would keep the screen from answering.
+const JOINED_PAGES: usize = 8;
 
 pub(super) struct Replies {
     device: DeviceId,
@@ -39,19 +44,21 @@ impl Replies {
         Ok((first, rest))
     }
 
-    /// A pack is rewritten for each commit that adds to it, so pages that wait become one.
-    pub async fn next(&mut self) -> Option<SyncReply> {
+    /// A pack is rewritten for each commit that adds to it, so pages that come close together
+    /// become one.
+    pub async fn next(&mut self, transport: &impl Transport) -> Option<SyncReply> {
         let mut reply = self.page().await?;
+        let mut patience = pin!(transport.linger());
         for _ in 1..JOINED_PAGES {
-            match self.page().now_or_never().flatten() {
-                Some(later) => reply = reply.followed_by(later),
-                None => break,
+            match select(pin!(self.page()), &mut patience).await {
+                Either::Left((Some(later), _)) => reply = reply.followed_by(later),
+                _ => break,
             }
         }
         Some(reply)
     }
 
-    /// `None` once the stream has ended, or is no longer ours.
+    /// `None` once the stream has ended, or is no longer ours. Dropping it part-way loses nothing.
     async fn page(&mut self) -> Option<SyncReply> {
         loop {
             match pages::take_first(&mut self.unread) {

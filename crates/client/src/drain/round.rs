@@ -85,7 +85,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
             is_later_page: false,
         };
         match Replies::open(transport.exchange(request).await, sent.device).await {
-            Ok((first, rest)) => self.settle_all(sent, first, rest, report).await,
+            Ok((first, rest)) => self.settle_all(sent, first, rest, transport, report).await,
             Err(SyncFailure::Restored) if sent.cursor.is_some() => self.resend(&sent).await,
             Err(failure) => self.fail(&sent, failure).await,
         }
@@ -97,6 +97,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         mut sent: Sent,
         mut reply: SyncReply,
         mut rest: Replies,
+        transport: &impl Transport,
         report: &impl Fn(&SyncStatus),
     ) -> HasMore {
         reply.spell_out(sent.intents.iter().copied());
@@ -107,7 +108,7 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
                 return Ok(has_more);
             }
             report(&self.drainer.status);
-            let Some(next) = rest.next().await else {
+            let Some(next) = rest.next(transport).await else {
                 return Ok(true);
             };
             (reply, sent.cursor, sent.intents) = (next, Some(cursor), Vec::new());
@@ -155,8 +156,8 @@ impl<'a, S: Store, E: Environment> Round<'a, S, E> {
         let settle = self.client.commit(|state| {
             self.check(state, sent)?;
             let (mut change, applied) = state.plan_settle(&reply, now_ms);
-            if sent.is_later_page {
-                change.head.clock_error_ms = state.clock_error_ms();
+            if !sent.is_later_page {
+                change.head.clock_error_ms = now_ms.saturating_sub(reply.server_ms);
             }
             Ok::<_, Halt>((Some(change), applied))
         });

@@ -1,12 +1,10 @@
 //! The pages after a reply, sent without waiting for the device to ask.
 
 use super::{
-    Reply,
+    Reply, bare_reply,
     cursor::Bookmark,
-    held,
     pull::Pull,
     recognise::{Verdict, recognise},
-    voucher::Voucher,
 };
 use crate::store::{
     self, Store,
@@ -15,7 +13,7 @@ use crate::store::{
     sessions::{self, Standing},
     users,
 };
-use jobsheet_protocol::{Cursor, SyncReply, WIRE_VERSION};
+use jobsheet_protocol::Cursor;
 use std::collections::BTreeSet;
 
 /// A device with nothing undecided, so that no page needs a receipt.
@@ -61,17 +59,8 @@ impl Later {
             head: head.mark,
             place: Some(place),
         };
-        let next_held = held::proven_by(Some(next), &self.device);
-        Ok(Some(SyncReply {
-            device: self.device.id,
-            server_ms: now_ms,
-            cursor: Voucher::attach(&lineage, now_ms, next.head, &next.encode()),
-            applied: 0,
-            receipts: Vec::new(),
-            stall: None,
-            changes: Some(changes),
-            wire: WIRE_VERSION,
-            wants_confirmation: held::is_news(db, &self.device, next_held).await?,
-        }))
+        let reply = bare_reply(db, &lineage, &self.device, next, now_ms).await?;
+        let changes = Some(changes);
+        Ok(Some(Reply { changes, ..reply }))
     }
 }

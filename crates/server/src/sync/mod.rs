@@ -20,7 +20,7 @@ use crate::{
     commit::{Author, Submission, commit},
     images::Images,
     store::{
-        Store,
+        self, Connection, Store,
         devices::{self, Device},
         history,
         lineage::{self, Lineage},
@@ -108,8 +108,7 @@ pub async fn exchange(
         head: head.mark,
         place,
     };
-    let next_held = held::proven_by(Some(next), &device);
-    let wants_confirmation = held::is_news(db, &device, next_held).await?;
+    let bare = bare_reply(db, &lineage, &device, next, now_ms).await?;
     // Do not keep a reader from others while queueing for the writer.
     drop(snapshot);
     if let Some(report) = &request.health {
@@ -118,23 +117,41 @@ pub async fn exchange(
     let applied = request.compact.then(|| receipts.take_applied(&batch));
     let reply = SyncReply {
         applied: applied.unwrap_or(0),
-        device: device.id,
-        server_ms: now_ms,
-        cursor: Voucher::attach(&lineage, now_ms, next.head, &next.encode()),
         receipts: receipts.list,
         stall: receipts.stall.map(|stall| match blocked {
             Some((_, blocked)) if blocked.id == stall.id => blocked,
             _ => stall,
         }),
         changes,
-        wire: WIRE_VERSION,
-        wants_confirmation,
+        ..bare
     };
     let later = (!has_doubts && reply.stall.is_none()).then(|| Later {
         device,
         token_hash: session.token_hash.clone(),
     });
     Ok((reply, later))
+}
+
+/// A reply that takes `device` to `next`, as yet with no receipts or changes.
+async fn bare_reply(
+    db: &mut Connection,
+    lineage: &Lineage,
+    device: &Device,
+    next: Bookmark,
+    now_ms: i64,
+) -> store::Result<Reply> {
+    let next_held = held::proven_by(Some(next), device);
+    Ok(SyncReply {
+        device: device.id,
+        server_ms: now_ms,
+        cursor: Voucher::attach(lineage, now_ms, next.head, &next.encode()),
+        applied: 0,
+        receipts: Vec::new(),
+        stall: None,
+        changes: None,
+        wire: WIRE_VERSION,
+        wants_confirmation: held::is_news(db, device, next_held).await?,
+    })
 }
 
 fn check_limits(request: &SyncRequest) -> Result<(), ApiError> {
