@@ -24,7 +24,7 @@ use tower_http::{
 /// Unlike gzip, it finds an id again in a column that is far away. Level 4 takes twice as long,
 /// to save 6%.
 const BROTLI_LEVEL: i32 = 3;
-/// What a stream holds while it waits for its reader: a page, and Brotli's window.
+/// What a stream holds while it waits for its reader: two pages, and Brotli's window.
 const STREAM_BYTES: usize = 16 << 20;
 
 pub async fn exchange(
@@ -52,7 +52,7 @@ pub async fn exchange(
         // With no room, the device asks for each page.
         later: later.filter(|_| share.grow_to(STREAM_BYTES)).map(Arc::new),
         _share: share,
-        next: Some(Next::First(reply)),
+        next: Some(Next::Read(reply)),
         pages: 0,
     };
     let frames = stream::try_unfold(source, Source::frame);
@@ -70,7 +70,7 @@ pub fn compression() -> CompressionLayer<impl Predicate> {
     layer.compress_when(is_pages)
 }
 
-/// Reads a page only when the connection has room for it.
+/// Keeps at most one page ahead of what the connection has room for.
 struct Source {
     server: Server,
     later: Option<Arc<Later>>,
@@ -80,28 +80,40 @@ struct Source {
 }
 
 enum Next {
-    First(Reply),
+    Read(Reply),
     After(Cursor),
 }
 
 impl Source {
     async fn frame(mut self) -> anyhow::Result<Option<(Vec<u8>, Self)>> {
-        let reply = match (self.next.take(), self.later.clone()) {
-            (Some(Next::First(reply)), _) => Some(reply),
-            (Some(Next::After(cursor)), Some(later)) if self.pages < limits::STREAMED_PAGES => {
-                let (server, now_ms) = (self.server.clone(), self.server.clock.now_ms());
-                // In a task of its own, as the last page is sent only once this one has to wait.
-                let page = async move { later.page(&server.store, &cursor, now_ms).await };
-                tokio::spawn(page).await??
-            }
-            _ => None,
+        let reply = match self.next.take() {
+            Some(Next::Read(reply)) => Some(reply),
+            Some(Next::After(cursor)) => self.read(cursor).await?,
+            None => None,
         };
         let Some(reply) = reply else { return Ok(None) };
         let has_more = reply.changes.as_ref().is_some_and(|it| it.more);
-        self.next = has_more.then(|| Next::After(reply.cursor.clone()));
+        let cursor = has_more.then(|| reply.cursor.clone());
         self.pages += 1;
-        let frame = tokio::task::spawn_blocking(|| encode(reply)).await??;
-        Ok(Some((frame, self)))
+        let frame = tokio::task::spawn_blocking(|| encode(reply));
+        self.next = match cursor {
+            // The first has today's jobs, and waits for nothing.
+            Some(cursor) if self.pages == 1 => Some(Next::After(cursor)),
+            Some(cursor) => self.read(cursor).await?.map(Next::Read),
+            None => None,
+        };
+        Ok(Some((frame.await??, self)))
+    }
+
+    async fn read(&self, cursor: Cursor) -> anyhow::Result<Option<Reply>> {
+        let has_room = self.pages < limits::STREAMED_PAGES;
+        let Some(later) = self.later.clone().filter(|_| has_room) else {
+            return Ok(None);
+        };
+        let (server, now_ms) = (self.server.clone(), self.server.clock.now_ms());
+        // In a task of its own, as the last page is sent only once this one has to wait.
+        let page = async move { later.page(&server.store, &cursor, now_ms).await };
+        Ok(tokio::spawn(page).await??)
     }
 }
 
