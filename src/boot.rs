@@ -131,11 +131,11 @@ impl Boot {
 
     /// A version has started when it has drawn its first screen. Only then does it sync.
     async fn show(self, stage: Stage) {
-        self.stage.set(stage.clone());
-        tick().await;
         if let Stage::SignedIn(session) = stage {
             session.read_ahead();
         }
+        self.stage.set(stage.clone());
+        tick().await;
         match stage {
             // No version could do better.
             Stage::Stopped(StorageError::Full, _) => return boot_check::pass_when_possible().await,

@@ -128,10 +128,10 @@ impl Session {
         expect_context()
     }
 
-    /// Has the rest of the jobs read while the browser lays out the first screen.
+    /// Has the rest of the jobs read while the first screen is built, and decoded once it shows.
     pub fn read_ahead(self) {
         // Starting reads again, and deals with a failure.
-        spawn_local(async move { drop(self.tab().client.refresh().await) });
+        spawn_local(async move { drop(self.tab().client.load(page::painted()).await) });
     }
 
     /// Begins syncing.

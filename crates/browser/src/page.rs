@@ -1,14 +1,17 @@
 //! Small services of the page itself.
 
 use crate::runtime;
+use futures::future::select;
 use gloo_events::EventListener;
-use js_sys::{Array, JsString};
+use gloo_timers::future::TimeoutFuture;
+use js_sys::{Array, JsString, Promise};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Document, HtmlAnchorElement, Url, Window};
 
 /// Long enough for any browser to have started a download.
 const DOWNLOAD_URL_MS: u32 = 60_000;
+const FRAME_WAIT_MS: u32 = 500;
 
 pub(crate) fn window() -> Window {
     web_sys::window().unwrap_throw()
@@ -27,6 +30,16 @@ pub(crate) fn local_storage() -> Option<web_sys::Storage> {
 pub(crate) fn on_visibility(action: impl Fn(bool) + 'static) {
     let changed = move |_: &_| action(runtime::is_visible());
     EventListener::new(&document(), "visibilitychange", changed).forget();
+}
+
+/// Resolves once the next frame has been drawn, or soon in any case: a hidden tab draws none.
+pub async fn painted() {
+    if !runtime::is_visible() {
+        return;
+    }
+    let frame = Promise::new(&mut |resolve, _| drop(window().request_animation_frame(&resolve)));
+    select(JsFuture::from(frame), TimeoutFuture::new(FRAME_WAIT_MS)).await;
+    TimeoutFuture::new(0).await;
 }
 
 pub fn reload() {

@@ -4,10 +4,10 @@ use crate::{
     ActError, NewPhoto, State, StorageError,
     change::Change,
     evict,
-    ports::{Environment, Image, Packs, Store},
+    ports::{Environment, Image, Packs, Snapshot, Store},
     replica,
 };
-use futures::lock::Mutex;
+use futures::{future::join, lock::Mutex};
 use jobsheet_domain::{Action, DeviceId, Intent, IntentId, ItemRef, JobId, NewJob, UnitId};
 use jobsheet_protocol::{Counter, Profile};
 use std::{
@@ -31,7 +31,7 @@ pub struct Client<S, E> {
 }
 
 impl<S: Store, E: Environment> Client<S, E> {
-    /// Reads only the jobs around today, for a quick first screen. [`Self::refresh`] reads the
+    /// Reads only the jobs around today, for a quick first screen. [`Self::load`] reads the
     /// rest. `on_change` is called after each later change to the state.
     pub async fn open(
         store: S,
@@ -59,6 +59,16 @@ impl<S: Store, E: Environment> Client<S, E> {
 
     pub fn store(&self) -> &S {
         &self.store
+    }
+
+    /// Reads every job. The store starts at once, but decoding, which holds up the screen, waits
+    /// for `lull`.
+    pub async fn load(&self, lull: impl Future<Output = ()>) -> Result<(), StorageError> {
+        let _turn = self.turn.lock().await;
+        let (snapshot, ()) = join(self.store.read(Packs::All), lull).await;
+        self.absorb(snapshot?, &Packs::All);
+        (self.on_change)();
+        Ok(())
     }
 
     /// Catches up with whatever other tabs have committed.
@@ -200,9 +210,12 @@ impl<S: Store, E: Environment> Client<S, E> {
     }
 
     async fn read(&self, packs: Packs) -> Result<(), StorageError> {
-        let snapshot = self.store.read(packs.clone()).await?;
-        let new_device = || DeviceId(self.environment.random_id());
-        self.state.borrow_mut().absorb(snapshot, &packs, new_device);
+        self.absorb(self.store.read(packs.clone()).await?, &packs);
         Ok(())
+    }
+
+    fn absorb(&self, snapshot: Snapshot, packs: &Packs) {
+        let new_device = || DeviceId(self.environment.random_id());
+        self.state.borrow_mut().absorb(snapshot, packs, new_device);
     }
 }
