@@ -5,8 +5,10 @@ use std::ops::Range;
 
 /// Rows drawn beyond each edge of the screen, so that a fling shows no gap.
 const SPARE_ROWS: usize = 10;
-/// Fills a phone's screen, and its spare rows, before anything has been measured.
-const FIRST_ROWS: usize = 16;
+/// The same until the page is scrolled: a drag comes before any fling.
+const RESTING_SPARE_ROWS: usize = 3;
+/// Fills a phone's screen. The list is measured before its first paint.
+const FIRST_ROWS: usize = 9;
 /// A list this short is drawn whole, for the browser's own search and for screen readers.
 const WHOLE_ROWS: usize = 24;
 
@@ -52,5 +54,11 @@ fn rows_near(list: &web_sys::Element, total: usize) -> Option<Range<usize>> {
     let screen_px = window().inner_height().ok()?.as_f64()?;
     let row_at = |screen_px: f64| (screen_px - frame.top()) / row_px;
     let (first, end) = (row_at(0.0) as usize, row_at(screen_px).ceil() as usize);
-    Some(first.saturating_sub(SPARE_ROWS)..end + SPARE_ROWS)
+    let is_resting = window().scroll_y() == Ok(0.0);
+    let spare = if is_resting {
+        RESTING_SPARE_ROWS
+    } else {
+        SPARE_ROWS
+    };
+    Some(first.saturating_sub(spare)..end + spare)
 }

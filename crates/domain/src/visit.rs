@@ -171,6 +171,10 @@ impl Job {
 
     /// The same among an engineer's own visits, if they have any.
     pub fn visit_for(&self, viewer: Audience) -> Option<&Visit> {
+        // Lists ask this of every job, and most have one visit.
+        if let [only] = &self.visits[..] {
+            return Some(only);
+        }
         let is_theirs = |visit: &&Visit| visit.engineer.map(Audience::Engineer) == Some(viewer);
         current(self.visits.iter().filter(is_theirs)).or_else(|| self.current_visit())
     }
