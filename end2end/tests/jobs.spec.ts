@@ -211,6 +211,11 @@ test("10,000 jobs are searched, filtered and scrolled offline, with few rows dra
 
   await app.button(/^Upcoming/).click();
   await expect(app.row("Bulk <0>")).toBeVisible();
+  // Rows are drawn past the foot of the screen, even a tall one, with no scroll to prompt it.
+  await expect(app.rows.last()).not.toBeInViewport();
+  await app.tab.setViewportSize({ width: 390, height: 2_400 });
+  await expect(app.rows.nth(20)).toBeInViewport();
+  await expect(app.rows.last()).not.toBeInViewport();
   await app.tab.evaluate(() => scrollTo(0, document.body.scrollHeight));
   await expect(app.row("Bulk <9999>")).toBeInViewport();
   expect(await app.rows.count()).toBeLessThan(50);

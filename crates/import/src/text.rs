@@ -1,7 +1,7 @@
 //! A cell's text: as it is kept, as it is compared, and as a spreadsheet may be given it.
 
 use std::borrow::Cow;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A spreadsheet shows a longer number with an exponent.
 const SHOWN_DIGITS: usize = 11;
@@ -9,7 +9,7 @@ const SHOWN_DIGITS: usize = 11;
 /// Trimmed, with composed accents and one kind of line break.
 pub fn tidy(text: &str) -> String {
     let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-    match text.is_ascii() && !text.contains('\r') {
+    match !text.contains('\r') && (text.is_ascii() || is_nfc(text)) {
         true => text.to_owned(),
         false => text
             .replace("\r\n", "\n")

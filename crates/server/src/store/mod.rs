@@ -37,7 +37,8 @@ use anyhow::Context;
 use jobsheet_protocol::Outcome;
 use queue::Queue;
 use sql::{
-    Column, Database, FromRow, Lease, Param, Pool, Query, Row, Transaction, Value, params, values,
+    Column, Database, FromRow, Isolation, Lease, Param, Pool, Query, Row, Transaction, Value,
+    params, values,
 };
 use std::sync::Arc;
 use tokio::sync::Notify;
@@ -115,7 +116,8 @@ impl Store {
             sql: sql.into(),
             params: params.iter().cloned().map(Value::into_owned).collect(),
         };
-        let begin = || async { Transaction::unlocked(self.writer().await?).await };
+        let begin =
+            || async { Transaction::begin(self.writer().await?, Isolation::Unlocked).await };
         match self.chores.share(chore, begin, run_all).await? {
             Some(()) => Ok(()),
             None => self.writer().await?.execute(sql, params).await.map(drop),
@@ -131,12 +133,12 @@ impl Store {
 
     /// A connection whose reads all see the same commit.
     pub async fn snapshot(&self) -> Result<Transaction> {
-        Transaction::reading(self.reader().await?).await
+        Transaction::begin(self.reader().await?, Isolation::Snapshot).await
     }
 
     /// A transaction that holds the writers' lock.
     async fn begin(&self) -> Result<Transaction> {
-        Transaction::writing(self.writer().await?).await
+        Transaction::begin(self.writer().await?, Isolation::Locked).await
     }
 
     /// Resolves once this process has added to the history. For one waiter.

@@ -1,13 +1,19 @@
 //! A sheet as a stream of bytes, for standard output or an HTTP body.
 
 use super::firm;
-use crate::store::{Store, jobs, records};
-use futures::{Stream, StreamExt, stream};
-use jobsheet_domain::{Job, UnitId};
+use crate::store::{self, Store, jobs, records};
+use futures::{
+    Stream, StreamExt,
+    stream::{self, BoxStream},
+};
+use jobsheet_domain::{Job, Properties, Record, UnitId};
 use jobsheet_import::export::{Export, Period, Sheet};
-use std::collections::BTreeSet;
+use std::collections::HashMap;
+use tokio::task::JoinError;
 
 const PAGE_JOBS: usize = 256;
+/// Read side by side, while another is written.
+const PAGES_AHEAD: usize = 2;
 
 /// Of the jobs that there are now, each as it is when its turn comes. No connection is held
 /// between pages, so a slow reader holds up no one.
@@ -28,34 +34,64 @@ pub async fn export(
     let ids = Vec::from_iter(found.into_iter().map(|(id, _)| id));
     let mut header = Vec::new();
     export.write_header(&mut header)?;
-    let pages = Pages {
+    let pages = stream::iter(ids).chunks(PAGE_JOBS);
+    let own = store.clone();
+    let pages = pages.map(move |ids| tokio::spawn(load(own.clone(), ids)));
+    let rows = Rows {
         store,
         export,
-        ids: ids.into_iter(),
+        sheet,
+        pages: pages.buffered(PAGES_AHEAD).boxed(),
+        sites: HashMap::new(),
     };
     let header = stream::iter([Ok(header)]);
-    Ok(header.chain(stream::try_unfold(pages, Pages::next)))
+    Ok(header.chain(stream::try_unfold(rows, Rows::next)))
 }
 
-struct Pages {
+async fn load(store: Store, ids: Vec<UnitId>) -> store::Result<Vec<Job>> {
+    let mut jobs = jobs::load(&mut *store.reader().await?, &ids).await?;
+    Ok(ids.iter().filter_map(|id| jobs.remove(id)).collect())
+}
+
+struct Rows {
     store: Store,
     export: Export,
-    ids: std::vec::IntoIter<UnitId>,
+    sheet: Sheet,
+    pages: BoxStream<'static, Result<store::Result<Vec<Job>>, JoinError>>,
+    /// Those met so far, with only their assets.
+    sites: HashMap<UnitId, Record>,
 }
 
-impl Pages {
+impl Rows {
     async fn next(mut self) -> anyhow::Result<Option<(Vec<u8>, Self)>> {
-        let ids = Vec::from_iter(self.ids.by_ref().take(PAGE_JOBS));
-        if ids.is_empty() {
+        let Some(jobs) = self.pages.next().await else {
             return Ok(None);
+        };
+        let jobs = jobs??;
+        if self.sheet == Sheet::Jobs {
+            self.meet_sites(&jobs).await?;
         }
-        let mut db = self.store.reader().await?;
-        let jobs = jobs::load(&mut db, &ids).await?;
-        let sites = BTreeSet::from_iter(jobs.values().filter_map(Job::site).map(UnitId::from));
-        let sites = records::load(&mut db, &Vec::from_iter(sites)).await?;
         let mut bytes = Vec::new();
-        let in_order = ids.iter().filter_map(|id| jobs.get(id));
-        self.export.write_rows(in_order, &sites, &mut bytes)?;
+        self.export.write_rows(&jobs, &self.sites, &mut bytes)?;
         Ok(Some((bytes, self)))
+    }
+
+    /// A site is read again only for an asset that it did not have.
+    async fn meet_sites(&mut self, jobs: &[Job]) -> store::Result<()> {
+        let lacking = jobs.iter().filter_map(|job| {
+            let place = job.place?;
+            let (site, asset) = (UnitId::from(place.site), place.asset?);
+            let known = self.sites.get(&site).and_then(|it| it.asset(asset));
+            known.is_none().then_some(site)
+        });
+        let lacking = Vec::from_iter(lacking);
+        for (id, mut record) in records::load(&mut *self.store.reader().await?, &lacking).await? {
+            record.properties = Properties::default();
+            if let Some(site) = record.site_mut() {
+                site.history = Vec::new();
+            }
+            self.sites.insert(id, record);
+        }
+        Ok(())
     }
 }

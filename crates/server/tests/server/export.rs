@@ -93,3 +93,26 @@ async fn a_closed_pipe_is_not_an_error() {
     let output = command.stdout(Stdio::from(closed)).output().unwrap();
     assert_eq!((output.status.success(), output.stderr), (true, Vec::new()));
 }
+
+#[tokio::test]
+async fn a_long_export_keeps_its_order_and_names_each_jobs_own_asset() {
+    let firm = Firm::new().await;
+    let asset = |n: usize| format!("Pump {}", n % 400);
+    let rows = (0..900).map(|n| {
+        let (hour, minute) = (n / 60, n % 60);
+        let site = n % 400 % 7;
+        format!(
+            "Job {n},Works {site},{},2027-01-04 {hour:02}:{minute:02}\n",
+            asset(n)
+        )
+    });
+    let file = format!("Title,Address,Asset,Start\n{}", String::from_iter(rows));
+    import(&firm.data(), &file, "").await.unwrap();
+    let exported = jobsheet(&firm.data(), "export jobs", "").await.unwrap();
+    assert_eq!(exported.lines().count(), 901);
+    for (n, line) in exported.lines().skip(1).enumerate() {
+        for cell in [format!("Job {n}"), asset(n)] {
+            assert!(line.contains(&format!("\"{cell}\"")), "{cell}: {line}");
+        }
+    }
+}

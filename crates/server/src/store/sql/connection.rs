@@ -107,14 +107,11 @@ impl Connection {
         params: &[Value<'_>],
     ) -> Result<Option<T>> {
         let mut first = None;
-        let visit: Visit = &mut |row| {
+        let visit = |row: &Row| {
             first = Some(T::from_row(row)?);
             Ok(ControlFlow::Break(()))
         };
-        match self {
-            Self::Sqlite(db) => db.each(sql, params, visit)?,
-            Self::Postgres(db) => db.each(sql, params, visit).await?,
-        }
+        self.each_in_range(sql, params, visit).await?;
         Ok(first)
     }
 
@@ -177,33 +174,23 @@ pub struct Transaction {
     is_open: bool,
 }
 
+#[derive(Clone, Copy)]
+pub enum Isolation {
+    /// Its reads all see the same commit.
+    Snapshot,
+    /// It waits for any other such, in any process, and then sees all that they committed.
+    Locked,
+    /// For writes that depend on no read. On PostgreSQL it does not wait for another server's.
+    Unlocked,
+}
+
 impl Transaction {
-    /// One whose reads all see the same commit.
-    pub async fn reading(db: Lease) -> Result<Self> {
+    pub async fn begin(db: Lease, isolation: Isolation) -> Result<Self> {
         let mut transaction = Self { db, is_open: true };
-        match &mut *transaction {
-            Connection::Sqlite(db) => db.begin_reading()?,
-            Connection::Postgres(db) => db.begin_reading().await?,
-        }
-        Ok(transaction)
-    }
-
-    /// One that waits for any other such, in any process, and then sees all that they committed.
-    pub async fn writing(db: Lease) -> Result<Self> {
-        let mut transaction = Self { db, is_open: true };
-        match &mut *transaction {
-            Connection::Sqlite(db) => db.begin_writing()?,
-            Connection::Postgres(db) => db.begin_writing().await?,
-        }
-        Ok(transaction)
-    }
-
-    /// One for writes that depend on no read. On PostgreSQL it does not wait for another server's.
-    pub async fn unlocked(db: Lease) -> Result<Self> {
-        let mut transaction = Self { db, is_open: true };
-        match &mut *transaction {
-            Connection::Sqlite(db) => db.begin_writing()?,
-            Connection::Postgres(db) => db.begin_unlocked().await?,
+        match (&mut *transaction, isolation) {
+            (Connection::Sqlite(db), Isolation::Snapshot) => db.begin_reading()?,
+            (Connection::Sqlite(db), _) => db.begin_writing()?,
+            (Connection::Postgres(db), _) => db.begin(isolation).await?,
         }
         Ok(transaction)
     }

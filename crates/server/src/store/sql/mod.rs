@@ -12,7 +12,7 @@ mod row;
 mod sqlite;
 mod value;
 
-pub use connection::{Connection, Transaction};
+pub use connection::{Connection, Isolation, Transaction};
 pub use pool::{Database, Lease, Pool};
 pub use query::Query;
 pub use row::{FromRow, Row};

@@ -12,12 +12,13 @@ use jobsheet_client::{
     Next, SyncFailure,
     ports::{Environment, Response, Transport},
 };
-use jobsheet_domain::{NewJob, Schedule};
+use jobsheet_domain::{NewJob, Role, Schedule};
 use jobsheet_protocol::{
     SyncReply, SyncRequest,
     limits::{COUNTED_RECEIPTS, PAGE_BYTES},
     pages, paths,
 };
+use std::{cell::RefCell, collections::BTreeSet};
 
 /// Jobs for next week, large enough that they fill three pages. Gives how many the engineer has.
 async fn fill(office: &mut Device, engineer: &Device) -> usize {
@@ -104,6 +105,14 @@ async fn a_revoked_device_is_sent_no_further_page() {
 }
 
 #[tokio::test]
+async fn a_dispatcher_who_becomes_an_engineer_is_sent_no_further_page_of_the_office() {
+    let (firm, mut office, engineer, _) = Firm::with_job().await;
+    fill(&mut office, &engineer).await;
+    let demote = firm.set_role(&office, Role::Engineer);
+    assert_eq!(pages_around(&office, demote).await.len(), 1);
+}
+
+#[tokio::test]
 async fn a_user_with_two_streams_unread_is_sent_one_page_at_a_time() {
     let (_firm, mut office, engineer, _) = Firm::with_job().await;
     fill(&mut office, &engineer).await;
@@ -140,6 +149,59 @@ async fn a_page_that_has_waited_is_not_taken_for_a_wrong_clock() {
     tab.drainer.round(&tab.client, &link, |_| {}).await;
     assert_eq!(tab.job_count(), count);
     assert_eq!(tab.client.state().clock_error_ms(), 0);
+}
+
+/// Each page comes a moment after the last.
+struct Halting<'a> {
+    engineer: &'a Device,
+    is_patient: bool,
+}
+
+impl Transport for Halting<'_> {
+    async fn exchange(&self, request: SyncRequest) -> Option<Response> {
+        let all = pages_around(self.engineer, async {}).await;
+        let device = request.device;
+        let frames = stream::iter(all).then(move |page| async move {
+            tokio::task::yield_now().await;
+            pages::encode(SyncReply { device, ..page })
+        });
+        Some(Response::Pages(frames.boxed_local()))
+    }
+
+    async fn linger(&self) {
+        if self.is_patient {
+            std::future::pending().await
+        }
+    }
+}
+
+#[tokio::test]
+async fn pages_that_come_while_the_link_lingers_are_stored_together_but_todays_never_wait() {
+    let (_firm, mut office, engineer, _) = Firm::with_job().await;
+    let count = fill(&mut office, &engineer).await;
+    let shown = async |is_patient| {
+        let mut tab = Tab::open(&engineer, MemoryStore::default()).await;
+        let (engineer, counts) = (&engineer, RefCell::new(BTreeSet::new()));
+        let link = Halting {
+            engineer,
+            is_patient,
+        };
+        let note = |_: &_| {
+            drop(
+                counts
+                    .borrow_mut()
+                    .insert(tab.client.state().jobs().count()),
+            )
+        };
+        tab.drainer.round(&tab.client, &link, note).await;
+        Vec::from_iter(counts.into_inner())
+    };
+    assert_eq!(shown(true).await, [0, 1, count]);
+    let hasty = shown(false).await;
+    assert!(
+        matches!(hasty[..], [0, 1, _, all] if all == count),
+        "{hasty:?}"
+    );
 }
 
 #[tokio::test]

@@ -46,6 +46,22 @@ async fn each_viewer_lists_a_job_by_their_own_visit() {
 }
 
 #[tokio::test]
+async fn the_list_follows_the_day_when_no_job_has_changed() {
+    let (_firm, mut office, engineer, job) = Firm::with_job().await;
+    let visit = Tab::synced(&office).await.job(job).visits[0].clone();
+    let tomorrow = Some(Schedule::moved(None, START_MS + DAY_MS));
+    for action in visit.replan(visit.engineer, tomorrow) {
+        office.act(job, action).await;
+    }
+    let tab = Tab::synced(&engineer).await;
+    let on = |day: i64| {
+        let today_ms = START_MS + day * DAY_MS..START_MS + (day + 1) * DAY_MS;
+        tab.client.state().list(&Query::default(), &today_ms).counts
+    };
+    assert_eq!([on(0), on(1)], [[0, 1, 0, 1], [1, 0, 0, 1]]);
+}
+
+#[tokio::test]
 async fn retrying_a_stop_takes_on_the_return_visit_that_the_retry_raises() {
     let (_firm, mut office, engineer, job) = Firm::with_job().await;
     let (mut tab, user) = (Tab::synced(&engineer).await, Some(engineer.user()));

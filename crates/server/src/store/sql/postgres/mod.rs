@@ -11,7 +11,7 @@ pub(super) use values::value;
 
 use super::{
     Error, Result, Row, Value,
-    connection::{Visit, placeholders},
+    connection::{Isolation, Visit, placeholders},
 };
 use futures::TryStreamExt;
 use std::{collections::HashMap, error::Error as _, pin::pin};
@@ -72,17 +72,13 @@ impl Postgres {
         !self.client.is_closed()
     }
 
-    pub(super) async fn begin_reading(&self) -> Result<()> {
-        let sql = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+    pub(super) async fn begin(&self, isolation: Isolation) -> Result<()> {
+        let sql = match isolation {
+            Isolation::Snapshot => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+            Isolation::Locked => BEGIN_WRITING,
+            Isolation::Unlocked => BEGIN_UNLOCKED,
+        };
         self.script(sql).await
-    }
-
-    pub(super) async fn begin_writing(&self) -> Result<()> {
-        self.script(BEGIN_WRITING).await
-    }
-
-    pub(super) async fn begin_unlocked(&self) -> Result<()> {
-        self.script(BEGIN_UNLOCKED).await
     }
 
     pub(super) async fn commit(&self) -> Result<()> {
