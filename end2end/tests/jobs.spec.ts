@@ -211,10 +211,14 @@ test("10,000 jobs are searched, filtered and scrolled offline, with few rows dra
 
   await app.button(/^Upcoming/).click();
   await expect(app.row("Bulk <0>")).toBeVisible();
-  // Rows are drawn past the foot of the screen, even a tall one, with no scroll to prompt it.
-  await expect(app.rows.last()).not.toBeInViewport();
+  // With no scroll to prompt it, rows fill a taller screen, and the room that a panel gives up.
+  const setGap = (gap: string) =>
+    app.tab.locator(".toolbar").evaluate((it, gap) => (it.style.marginBottom = gap), gap);
+  await setGap("3000px");
   await app.tab.setViewportSize({ width: 390, height: 2_400 });
-  await expect(app.rows.nth(20)).toBeInViewport();
+  await expect(app.rows.nth(20)).toBeAttached();
+  await setGap("");
+  await expect(app.rows.nth(19)).toBeInViewport();
   await expect(app.rows.last()).not.toBeInViewport();
   await app.tab.evaluate(() => scrollTo(0, document.body.scrollHeight));
   await expect(app.row("Bulk <9999>")).toBeInViewport();

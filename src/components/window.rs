@@ -5,8 +5,6 @@ use std::ops::Range;
 
 /// Rows drawn beyond each edge of the screen, so that a fling shows no gap.
 const SPARE_ROWS: usize = 10;
-/// The same until the page is scrolled: a drag comes before any fling.
-const RESTING_SPARE_ROWS: usize = 3;
 /// Fills a phone's screen. The list is measured before its first paint.
 const FIRST_ROWS: usize = 9;
 /// A list this short is drawn whole, for the browser's own search and for screen readers.
@@ -52,13 +50,14 @@ fn rows_near(list: &web_sys::Element, total: usize) -> Option<Range<usize>> {
     let frame = list.get_bounding_client_rect();
     let row_px = Some(frame.height() / total as f64).filter(|px| px.is_normal())?;
     let screen_px = window().inner_height().ok()?.as_f64()?;
-    let row_at = |screen_px: f64| (screen_px - frame.top()) / row_px;
-    let (first, end) = (row_at(0.0) as usize, row_at(screen_px).ceil() as usize);
-    let is_resting = window().scroll_y() == Ok(0.0);
-    let spare = if is_resting {
-        RESTING_SPARE_ROWS
+    let first = (-frame.top() / row_px) as usize;
+    // A whole screen, even below the fold: what is above the list may close with no event.
+    let fit = (screen_px / row_px).ceil() as usize;
+    // A drag comes before any fling.
+    let spare = if window().scroll_y() == Ok(0.0) {
+        0
     } else {
         SPARE_ROWS
     };
-    Some(first.saturating_sub(spare)..end + spare)
+    Some(first.saturating_sub(spare)..first + fit + spare)
 }

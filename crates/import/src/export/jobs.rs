@@ -6,7 +6,7 @@ use crate::{
     columns::EXTRA_PREFIX,
     row::{KEPT_ASSET, KEPT_ENGINEER, Standing},
 };
-use jobsheet_domain::{Job, Life, Property, Record, UnitId};
+use jobsheet_domain::{Job, Life, Place};
 use std::collections::HashMap;
 
 const FIELDS: [Field; 14] = [
@@ -39,7 +39,8 @@ impl Export {
         FIELDS.iter().map(Field::to_string).chain(extras).collect()
     }
 
-    pub(super) fn job_row(&self, job: &Job, sites: &HashMap<UnitId, Record>) -> Vec<String> {
+    pub(super) fn job_row(&self, job: &Job, assets: &HashMap<Place, String>) -> Vec<String> {
+        let asset = job.place.and_then(|place| assets.get(&place));
         let (details, visit) = (&job.details, job.current_visit());
         let schedule = visit.and_then(|visit| visit.schedule);
         let engineer = visit.and_then(|visit| Some(self.firm.email(visit.engineer?)));
@@ -52,7 +53,7 @@ impl Export {
             text_cell(&details.customer),
             text_cell(&details.phone),
             text_cell(&details.address),
-            text_cell(asset(job, sites).unwrap_or_else(|| extra(job, KEPT_ASSET))),
+            text_cell(asset.map_or_else(|| extra(job, KEPT_ASSET), String::as_str)),
             text_cell(engineer.unwrap_or_else(|| extra(job, KEPT_ENGINEER))),
             schedule.map_or_else(String::new, |it| self.time(it.start_ms)),
             schedule.map_or_else(String::new, |it| it.minutes.to_string()),
@@ -73,12 +74,6 @@ pub(super) fn extra_names(job: &Job) -> impl Iterator<Item = &String> {
 fn extra<'a>(job: &'a Job, wanted: &str) -> &'a str {
     let found = job.extras.iter().find(|(name, _)| name == wanted);
     found.map_or("", |(_, value)| value)
-}
-
-fn asset<'a>(job: &Job, sites: &'a HashMap<UnitId, Record>) -> Option<&'a str> {
-    let place = job.place?;
-    let asset = sites.get(&place.site.into())?.asset(place.asset?)?;
-    Some(asset.properties.get(Property::Name))
 }
 
 fn standing(job: &Job) -> Standing {

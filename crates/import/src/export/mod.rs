@@ -5,7 +5,7 @@ mod jobs;
 
 use crate::{Firm, text};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use jobsheet_domain::{Job, Record, UnitId};
+use jobsheet_domain::{Job, Place};
 use std::{
     collections::{BTreeSet, HashMap},
     io::{self, Write},
@@ -85,15 +85,15 @@ impl Export {
         write([header], output)
     }
 
-    /// [`Sheet::Jobs`] looks in `sites` for the names of assets.
+    /// [`Sheet::Jobs`] needs `assets`, the name of the asset at each job's place.
     pub fn write_rows<'a>(
         &self,
         jobs: impl IntoIterator<Item = &'a Job>,
-        sites: &HashMap<UnitId, Record>,
+        assets: &HashMap<Place, String>,
         output: impl Write,
     ) -> io::Result<()> {
         let rows = jobs.into_iter().flat_map(|job| match self.sheet {
-            Sheet::Jobs => Vec::from_iter(self.lists(job).then(|| self.job_row(job, sites))),
+            Sheet::Jobs => Vec::from_iter(self.lists(job).then(|| self.job_row(job, assets))),
             Sheet::Time => self.time_rows(job),
             Sheet::Parts => self.part_rows(job),
         });

@@ -52,7 +52,7 @@ pub async fn exchange(
         // With no room, the device asks for each page.
         later: later.filter(|_| share.grow_to(STREAM_BYTES)).map(Arc::new),
         _share: share,
-        next: Some(Next::Read(reply)),
+        next: Some(Next::Read(Ok(reply))),
         pages: 0,
     };
     let frames = stream::try_unfold(source, Source::frame);
@@ -80,14 +80,15 @@ struct Source {
 }
 
 enum Next {
-    Read(Reply),
+    /// A failure ends the stream only when its turn comes.
+    Read(anyhow::Result<Reply>),
     After(Cursor),
 }
 
 impl Source {
     async fn frame(mut self) -> anyhow::Result<Option<(Vec<u8>, Self)>> {
         let reply = match self.next.take() {
-            Some(Next::Read(reply)) => Some(reply),
+            Some(Next::Read(reply)) => Some(reply?),
             Some(Next::After(cursor)) => self.read(cursor).await?,
             None => None,
         };
@@ -99,7 +100,7 @@ impl Source {
         self.next = match cursor {
             // The first has today's jobs, and waits for nothing.
             Some(cursor) if self.pages == 1 => Some(Next::After(cursor)),
-            Some(cursor) => self.read(cursor).await?.map(Next::Read),
+            Some(cursor) => self.read(cursor).await.transpose().map(Next::Read),
             None => None,
         };
         Ok(Some((frame.await??, self)))

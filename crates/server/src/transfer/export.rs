@@ -6,17 +6,17 @@ use futures::{
     Stream, StreamExt,
     stream::{self, BoxStream},
 };
-use jobsheet_domain::{Job, Properties, Record, UnitId};
+use jobsheet_domain::{Job, Place, Property, UnitId};
 use jobsheet_import::export::{Export, Period, Sheet};
 use std::collections::HashMap;
 use tokio::task::JoinError;
 
 const PAGE_JOBS: usize = 256;
-/// Read side by side, while another is written.
-const PAGES_AHEAD: usize = 2;
+/// One is read while another is written.
+const PAGES_AT_ONCE: usize = 2;
 
-/// Of the jobs that there are now, each as it is when its turn comes. No connection is held
-/// between pages, so a slow reader holds up no one.
+/// Of the jobs that there are now, each as it is when its page is read. No connection is held
+/// while the stream waits, so a slow reader holds up no one.
 pub async fn export(
     store: Store,
     sheet: Sheet,
@@ -41,8 +41,8 @@ pub async fn export(
         store,
         export,
         sheet,
-        pages: pages.buffered(PAGES_AHEAD).boxed(),
-        sites: HashMap::new(),
+        pages: pages.buffered(PAGES_AT_ONCE).boxed(),
+        assets: HashMap::new(),
     };
     let header = stream::iter([Ok(header)]);
     Ok(header.chain(stream::try_unfold(rows, Rows::next)))
@@ -58,8 +58,8 @@ struct Rows {
     export: Export,
     sheet: Sheet,
     pages: BoxStream<'static, Result<store::Result<Vec<Job>>, JoinError>>,
-    /// Those met so far, with only their assets.
-    sites: HashMap<UnitId, Record>,
+    /// The names of those met so far. A site's history makes it slow to read again.
+    assets: HashMap<Place, String>,
 }
 
 impl Rows {
@@ -69,29 +69,23 @@ impl Rows {
         };
         let jobs = jobs??;
         if self.sheet == Sheet::Jobs {
-            self.meet_sites(&jobs).await?;
+            self.name_assets(&jobs).await?;
         }
         let mut bytes = Vec::new();
-        self.export.write_rows(&jobs, &self.sites, &mut bytes)?;
+        self.export.write_rows(&jobs, &self.assets, &mut bytes)?;
         Ok(Some((bytes, self)))
     }
 
-    /// A site is read again only for an asset that it did not have.
-    async fn meet_sites(&mut self, jobs: &[Job]) -> store::Result<()> {
-        let lacking = jobs.iter().filter_map(|job| {
-            let place = job.place?;
-            let (site, asset) = (UnitId::from(place.site), place.asset?);
-            let known = self.sites.get(&site).and_then(|it| it.asset(asset));
-            known.is_none().then_some(site)
-        });
-        let lacking = Vec::from_iter(lacking);
-        for (id, mut record) in records::load(&mut *self.store.reader().await?, &lacking).await? {
-            record.properties = Properties::default();
-            if let Some(site) = record.site_mut() {
-                site.history = Vec::new();
-            }
-            self.sites.insert(id, record);
-        }
+    async fn name_assets(&mut self, jobs: &[Job]) -> store::Result<()> {
+        let places = jobs.iter().filter_map(|job| job.place);
+        let unnamed = places.filter(|it| it.asset.is_some() && !self.assets.contains_key(it));
+        let unnamed = Vec::from_iter(unnamed);
+        let sites = Vec::from_iter(unnamed.iter().map(|place| UnitId::from(place.site)));
+        let sites = records::load(&mut *self.store.reader().await?, &sites).await?;
+        self.assets.extend(unnamed.into_iter().filter_map(|place| {
+            let asset = sites.get(&place.site.into())?.asset(place.asset?)?;
+            Some((place, asset.properties.get(Property::Name).to_owned()))
+        }));
         Ok(())
     }
 }

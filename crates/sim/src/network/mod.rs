@@ -165,6 +165,10 @@ impl Transport for Page {
             None => ports::Response::Whole(response.answer),
         })
     }
+
+    async fn linger(&self) {
+        self.world.pause(LATENCY_MS).await;
+    }
 }
 
 impl ImageTransport for Page {

@@ -96,7 +96,7 @@ async fn pages_around(engineer: &Device, meanwhile: impl Future<Output = ()>) ->
 }
 
 #[tokio::test]
-async fn a_revoked_device_is_sent_no_further_page() {
+async fn revoking_a_device_ends_its_stream() {
     let (firm, mut office, engineer, _) = Firm::with_job().await;
     fill(&mut office, &engineer).await;
     assert!(pages_around(&engineer, async {}).await.len() > 2);
@@ -105,7 +105,7 @@ async fn a_revoked_device_is_sent_no_further_page() {
 }
 
 #[tokio::test]
-async fn a_dispatcher_who_becomes_an_engineer_is_sent_no_further_page_of_the_office() {
+async fn making_a_dispatcher_an_engineer_ends_their_stream() {
     let (firm, mut office, engineer, _) = Firm::with_job().await;
     fill(&mut office, &engineer).await;
     let demote = firm.set_role(&office, Role::Engineer);

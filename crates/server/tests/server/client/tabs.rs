@@ -3,7 +3,7 @@ use super::{
     memory::Still,
     tab::Tab,
 };
-use crate::support::Firm;
+use crate::support::{Firm, note};
 use futures::FutureExt;
 use jobsheet_client::{Client, Drainer, SyncStatus, ports::Environment};
 use jobsheet_domain::Quantity;
@@ -63,6 +63,27 @@ impl Environment for Drowsy {
     fn claims_offline(&self) -> bool {
         Still.claims_offline()
     }
+}
+
+#[tokio::test]
+async fn work_done_while_a_tab_loads_waits_for_it_and_keeps_what_another_did_meanwhile() {
+    let (_firm, _, engineer, job) = Firm::with_job().await;
+    let other = Tab::synced(&engineer).await;
+    let (store, profile) = (other.client.store().clone(), engineer.profile.clone());
+    let client = Client::open(store, Still, profile, || {}).await.unwrap();
+    let (paint, painted) = futures::channel::oneshot::channel();
+    let loading = client.load(painted.map(Result::unwrap));
+    let acting = client.act(job, vec![note("Mine")]);
+    let mut both = Box::pin(futures::future::join(loading, acting));
+    assert!(both.as_mut().now_or_never().is_none());
+    assert!(!client.state().is_loaded());
+
+    other.act(job, note("Theirs")).await;
+    paint.send(()).unwrap();
+    assert!(matches!(both.await, (Ok(()), Ok(()))));
+    let state = client.state();
+    let queued = Vec::from_iter(state.entries().map(|it| it.intent.action.clone()));
+    assert_eq!(queued, [note("Theirs"), note("Mine")]);
 }
 
 #[tokio::test]
