@@ -187,11 +187,8 @@ async fn pages_that_come_while_the_link_lingers_are_stored_together_but_todays_n
             is_patient,
         };
         let note = |_: &_| {
-            drop(
-                counts
-                    .borrow_mut()
-                    .insert(tab.client.state().jobs().count()),
-            )
+            let shown = tab.client.state().jobs().count();
+            counts.borrow_mut().insert(shown);
         };
         tab.drainer.round(&tab.client, &link, note).await;
         Vec::from_iter(counts.into_inner())
