@@ -40,10 +40,8 @@ pub async fn setup_hash(db: &mut Connection) -> Result<Option<String>> {
 }
 
 pub async fn set_setup_hash(store: &Store, hash: &str) -> Result<()> {
-    let mut db = store.begin().await?;
     let sql = "UPDATE firm SET setup_hash = $1";
-    db.execute(sql, params![hash]).await?;
-    db.commit().await
+    store.execute_locked(sql, params![hash]).await.map(drop)
 }
 
 pub async fn rename(db: &mut Connection, name: &str) -> Result<()> {

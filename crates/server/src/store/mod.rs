@@ -124,11 +124,12 @@ impl Store {
         }
     }
 
-    /// Runs one statement under the writers' lock.
-    async fn execute_locked(&self, sql: &str, params: &[Value<'_>]) -> Result<()> {
+    /// Runs one statement under the writers' lock, and gives the number of rows changed.
+    async fn execute_locked(&self, sql: &str, params: &[Value<'_>]) -> Result<u64> {
         let mut db = self.begin().await?;
-        db.execute(sql, params).await?;
-        db.commit().await
+        let changed = db.execute(sql, params).await?;
+        db.commit().await?;
+        Ok(changed)
     }
 
     /// A connection whose reads all see the same commit.

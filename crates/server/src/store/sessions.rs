@@ -57,10 +57,7 @@ pub async fn start(store: &Store, session: &Session, now_ms: i64) -> Result<bool
         password_hash,
         now_ms
     ];
-    let mut db = store.begin().await?;
-    let inserted = db.execute(sql, params).await?;
-    db.commit().await?;
-    Ok(inserted > 0)
+    Ok(store.execute_locked(sql, params).await? > 0)
 }
 
 pub async fn find(store: &Store, token_hash: &str, now_ms: i64) -> Result<Standing> {
@@ -85,7 +82,10 @@ pub async fn extend(store: &Store, token_hash: &str, expires_ms: i64) -> Result<
 pub async fn end(store: &Store, token_hash: &str) -> Result<()> {
     let sql = "DELETE FROM sessions WHERE token_hash = $1 AND NOT is_revoked";
     // Under the lock, or it could take a row from under another server's `tie`.
-    store.execute_locked(sql, params![token_hash]).await
+    store
+        .execute_locked(sql, params![token_hash])
+        .await
+        .map(drop)
 }
 
 /// Spares the session whose token has the hash `kept`.
@@ -119,7 +119,7 @@ pub async fn tie(store: &Store, token_hash: &str, device: DeviceId) -> Result<()
     let sql = "INSERT INTO session_devices (token_hash, device_id)
         SELECT token_hash, id FROM sessions, devices WHERE token_hash = $1 AND id = $2
         ON CONFLICT DO NOTHING";
-    store.execute_locked(sql, params).await
+    store.execute_locked(sql, params).await.map(drop)
 }
 
 /// Revokes the user's sessions, or with `device` those that could be on it: any that has synced as
@@ -141,7 +141,5 @@ pub async fn revoke(
 pub async fn remove_expired(store: &Store, now_ms: i64) -> Result<()> {
     let sql = "DELETE FROM sessions WHERE expires_ms <= $1";
     // Under the lock, as two statements that each change many rows can deadlock.
-    let mut db = store.begin().await?;
-    db.execute(sql, params![now_ms]).await?;
-    db.commit().await
+    store.execute_locked(sql, params![now_ms]).await.map(drop)
 }
